@@ -1,0 +1,1 @@
+"""The methods, one a module. They take spaces and return numbers."""

@@ -1,0 +1,1 @@
+"""A study to its results, cached; the tasks that jobs run; replication."""

@@ -1,0 +1,1 @@
+"""Files to spaces and tables, one module a family of formats."""

@@ -1,0 +1,1 @@
+"""Runs tasks in other processes, here or on a Dask cluster."""

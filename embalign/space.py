@@ -1,0 +1,150 @@
+"""Space: words, their vectors and their counts."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+
+from embalign.errors import InputError
+from embalign.search import Floats, Rows, lengths, top_k
+from embalign.vocabulary import MISSING, Vocabulary
+
+_MISSING_WORDS_EXPLAINED = 5
+
+
+class Space:
+    """An embedding space. Treat it as immutable: its content hash is its name in a study.
+
+    Attributes:
+        words: the words in file order. Code that must stay cheap on millions of words uses `vocabulary`.
+        vectors: (words, dimensions) float32, as in the file. Memory-mapped when the space comes from the store.
+        counts: how often each word occurred, or None when that is not known.
+        notes: what was dropped or mended on reading or training, in plain sentences.
+    """
+
+    def __init__(
+        self,
+        words: Iterable[str] | Vocabulary,
+        vectors: ArrayLike,
+        counts: ArrayLike | None = None,
+        *,
+        name: str = "space",
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.vocabulary = words if isinstance(words, Vocabulary) else Vocabulary(words)
+        self.vectors: Floats = np.asarray(vectors, dtype=np.float32)
+        self.counts: NDArray[np.int64] | None = None if counts is None else np.asarray(counts, dtype=np.int64)
+        self.name = name
+        self.notes = list(notes)
+        if self.vectors.ndim != 2 or len(self.vectors) != len(self):
+            raise InputError(f"{len(self):,} words need one vector each, but the matrix is {self.vectors.shape}.")
+        if self.counts is not None and self.counts.shape != (len(self),):
+            raise InputError(f"{len(self):,} words need one count each, but there are {self.counts.size:,}.")
+
+    def __len__(self) -> int:
+        return len(self.vocabulary)
+
+    def __contains__(self, word: str) -> bool:
+        return self.vocabulary.row(word) != MISSING
+
+    def __repr__(self) -> str:
+        return f"<Space {self.name!r}: {len(self):,} words, {self.dimensions} dimensions>"
+
+    @property
+    def dimensions(self) -> int:
+        return self.vectors.shape[1]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.vocabulary.array.to_pylist()
+
+    @cached_property
+    def norms(self) -> Floats:
+        return lengths(self.vectors)
+
+    @cached_property
+    def by_frequency(self) -> Rows:
+        """Rows, most frequent first: by count, or else in file order, which is only usually frequency order."""
+        return np.arange(len(self)) if self.counts is None else np.argsort(-self.counts, kind="stable")
+
+    @cached_property
+    def content_hash(self) -> str:
+        """SHA-256 of the words, vectors and counts, cut to 32 digits. The name and notes take no part."""
+        digest = hashlib.sha256(repr(self.vectors.shape).encode())
+        digest.update(pc.binary_length(self.vocabulary.array).to_numpy().astype("<i8"))
+        for start in range(0, len(self), 65_536):
+            digest.update("".join(self.vocabulary.array[start : start + 65_536].to_pylist()).encode())
+            digest.update(np.ascontiguousarray(self.vectors[start : start + 65_536], dtype="<f4"))
+        if self.counts is not None:
+            digest.update(self.counts.astype("<i8"))
+        return digest.hexdigest()[:32]
+
+    def unit(self, rows: Rows | slice | int) -> Floats:
+        """The vectors at `rows`, at length one."""
+        return self.vectors[rows] / np.asarray(self.norms[rows])[..., None]
+
+    def require(self, words: Iterable[str]) -> Rows:
+        """The rows of `words`. Raises InputError naming those that this space lacks."""
+        words = list(words)
+        rows = self.vocabulary.rows(words)
+        if (rows == MISSING).any():
+            raise InputError(self.explain_missing([words[index] for index in np.flatnonzero(rows == MISSING)]))
+        return rows
+
+    def explain_missing(self, words: Sequence[str]) -> str:
+        """A sentence that names absent words and this space, with near spellings."""
+        parts = []
+        for word in words[:_MISSING_WORDS_EXPLAINED]:
+            near = self.vocabulary.near_spellings(word)
+            parts.append(f"“{word}” (near spellings: {', '.join(near)})" if near else f"“{word}”")
+        rest = words[_MISSING_WORDS_EXPLAINED:]
+        parts += [f"“{word}”" for word in rest[:20]]
+        more = f" and {len(rest) - 20:,} more" if len(rest) > 20 else ""
+        return f"{self.name} lacks {', '.join(parts)}{more}."
+
+    def nearest(self, queries: Floats, k: int, exclude: Rows | None = None) -> tuple[Rows, Floats]:
+        """Rows and cosines of the k words nearest to each unit-length query vector."""
+        return top_k(queries, self.vectors, k, scale=1 / self.norms, exclude=exclude)
+
+    def neighbours(self, words: Iterable[str] | str, k: int = 10) -> pd.DataFrame:
+        """The k nearest other words of each word by cosine: columns word, neighbour, similarity."""
+        if k < 1:
+            raise InputError(f"k is {k}. Ask for at least one neighbour.")
+        rows = self.require([words] if isinstance(words, str) else words)
+        found, similarity = self.nearest(self.unit(rows), k, exclude=rows)
+        return pd.DataFrame(
+            {
+                "word": self.vocabulary.array.take(np.repeat(rows, found.shape[1])).to_pandas(),
+                "neighbour": self.vocabulary.array.take(found.ravel()).to_pandas(),
+                "similarity": similarity.ravel(),
+            }
+        )
+
+    def save(self, folder: Path, *, half_precision: bool = False) -> None:
+        """Write the content, without name or notes, as a folder that `open` maps into memory."""
+        folder.mkdir(parents=True, exist_ok=True)
+        self.vocabulary.save(folder)
+        np.save(folder / "vectors.npy", self.vectors.astype(np.float16) if half_precision else self.vectors)
+        if not half_precision:
+            np.save(folder / "norms.npy", self.norms)
+        if self.counts is not None:
+            np.save(folder / "counts.npy", self.counts)
+
+    @classmethod
+    def open(cls, folder: Path, *, name: str = "space", notes: Sequence[str] = ()) -> "Space":
+        counts, norms = folder / "counts.npy", folder / "norms.npy"
+        space = cls(
+            Vocabulary.open(folder),
+            np.load(folder / "vectors.npy", mmap_mode="r"),
+            np.load(counts) if counts.exists() else None,
+            name=name,
+            notes=notes,
+        )
+        if norms.exists():
+            space.norms = np.load(norms)
+        return space

@@ -1,0 +1,1 @@
+"""Spaces, texts and studies on disk, and who may open them."""

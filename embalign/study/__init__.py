@@ -1,0 +1,40 @@
+"""Study: the one description of an analysis. Which spaces, and which settings."""
+
+from functools import reduce
+from typing import Any, Literal
+
+from embalign.study.axes import AxesSettings
+from embalign.study.many import GroupsSettings, TimelineSettings
+from embalign.study.ranking import MapSettings, RankingSettings, WordSettings
+from embalign.study.section import Section
+from embalign.study.seeds import SeedSettings, TranslateSettings
+
+
+class Study(Section):
+    """Spaces are named by content hash, and a collection by its id in the store."""
+
+    format: Literal[1] = 1
+    a: str = ""
+    b: str = ""
+    collection: str = ""
+    glosses: str = ""
+    seeds: SeedSettings = SeedSettings()
+    map: MapSettings = MapSettings()
+    ranking: RankingSettings = RankingSettings()
+    word: WordSettings = WordSettings()
+    axes: AxesSettings = AxesSettings()
+    translate: TranslateSettings = TranslateSettings()
+    timeline: TimelineSettings = TimelineSettings()
+    groups: GroupsSettings = GroupsSettings()
+
+    def get(self, path: str) -> Any:
+        """The setting at a dotted path, such as `map.words`."""
+        return reduce(getattr, path.split("."), self)
+
+    def edited(self, changes: dict[str, Any]) -> "Study":
+        """A validated copy with the settings at these dotted paths replaced."""
+        settings = self.model_dump()
+        for path, value in changes.items():
+            *sections, name = path.split(".")
+            reduce(dict.__getitem__, sections, settings)[name] = value
+        return Study.model_validate(settings)

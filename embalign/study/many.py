@@ -1,0 +1,11 @@
+"""Settings for comparing many spaces."""
+
+from embalign.study.section import Section
+
+
+class TimelineSettings(Section):
+    pass
+
+
+class GroupsSettings(Section):
+    pass

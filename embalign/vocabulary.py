@@ -1,0 +1,80 @@
+"""The words of a space, held in Arrow so that millions of them can stay on disk and be shared."""
+
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+
+MISSING = -1
+# One look-up in the sorted index costs about as much as scanning this many words.
+_WORDS_PER_LOOKUP = 2000
+_SUGGESTION_POOL = 100_000
+
+
+class Vocabulary:
+    """Distinct words in row order. Look-ups normalise the query to NFC and are otherwise exact."""
+
+    def __init__(self, words: Iterable[str] | pa.Array | pa.ChunkedArray) -> None:
+        if isinstance(words, pa.ChunkedArray):
+            words = words.combine_chunks()
+        self.array: pa.Array = (words if isinstance(words, pa.Array) else pa.array(list(words))).cast(pa.large_string())
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, row: int | np.integer) -> str:
+        return self.array[int(row)].as_py()
+
+    def take(self, rows: ArrayLike) -> list[str]:
+        """The words at `rows`, flattened."""
+        return self.array.take(np.asarray(rows, dtype=np.int64).ravel()).to_pylist()
+
+    def row(self, word: str) -> int:
+        """The row of `word`, or MISSING."""
+        word = unicodedata.normalize("NFC", word)
+        place = bisect_left(self._sorted_rows, word, key=self.__getitem__)
+        found = place < len(self) and self[self._sorted_rows[place]] == word
+        return int(self._sorted_rows[place]) if found else MISSING
+
+    def rows(self, words: "Iterable[str] | Vocabulary") -> NDArray[np.int64]:
+        """The row of each word, MISSING where there is none."""
+        if isinstance(words, Vocabulary):
+            wanted = words.array
+        else:
+            listed = list(words)
+            if len(listed) * _WORDS_PER_LOOKUP < len(self):
+                return np.array([self.row(word) for word in listed], dtype=np.int64)
+            wanted = pa.array([unicodedata.normalize("NFC", word) for word in listed], pa.large_string())
+        return pc.index_in(wanted, value_set=self.array).fill_null(MISSING).to_numpy().astype(np.int64)
+
+    def near_spellings(self, word: str, limit: int = 3) -> list[str]:
+        """Words that the user may have meant, best first, from the first 100,000 rows."""
+        from rapidfuzz import fuzz, process
+
+        pool = self.array[:_SUGGESTION_POOL].to_pylist()
+        found = process.extract(word, pool, scorer=fuzz.ratio, processor=str.casefold, limit=limit, score_cutoff=70)
+        return [spelling for spelling, _, _ in found]
+
+    @cached_property
+    def _sorted_rows(self) -> NDArray[np.uint32]:
+        # Arrow sorts by UTF-8 bytes and Python by code points, which is the same order.
+        return pc.sort_indices(self.array).to_numpy().astype(np.uint32)
+
+    def save(self, folder: Path) -> None:
+        table = pa.table({"word": self.array, "sorted_row": self._sorted_rows})
+        with pa.ipc.new_file(str(folder / "words.arrow"), table.schema) as file:
+            file.write_table(table)
+
+    @classmethod
+    def open(cls, folder: Path) -> "Vocabulary":
+        with pa.memory_map(str(folder / "words.arrow")) as file:
+            batch = pa.ipc.open_file(file).get_batch(0)
+        vocabulary = cls(batch["word"])
+        vocabulary._sorted_rows = batch["sorted_row"].to_numpy()
+        return vocabulary

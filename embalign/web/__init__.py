@@ -1,0 +1,1 @@
+"""The Streamlit shell, the shared widgets and the HTTP routes."""

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from hypothesis import given
+from hypothesis import strategies as st
+
+from embalign import InputError, Space
+from embalign.search import top_k
+from embalign.vocabulary import MISSING, Vocabulary
+
+
+@given(st.integers(0, 99), st.sampled_from([1, 2, 33, 700, 32_770]), st.integers(1, 40), st.integers(1, 12))
+def test_top_k_equals_a_full_sort(seed, candidates, k, queries):
+    rng = np.random.default_rng(seed)
+    q, c = rng.normal(size=(queries, 6)).astype("f"), rng.normal(size=(candidates, 6)).astype("f")
+    scale, bias = rng.uniform(0.5, 2, candidates).astype("f"), rng.normal(size=candidates).astype("f")
+    exclude = rng.integers(0, candidates, queries)
+    rows, scores = top_k(q, c, k, scale=scale, bias=bias, exclude=exclude)
+    full = q @ c.T * scale + bias
+    full[np.arange(queries), exclude] = -np.inf
+    np.testing.assert_allclose(scores, -np.sort(-full)[:, : min(k, candidates - 1)], atol=1e-4)
+    np.testing.assert_allclose(scores, np.take_along_axis(full, rows, axis=1), atol=1e-4)
+
+
+def test_neighbours_equal_gensim():
+    words, vectors = [f"w{i}" for i in range(3000)], np.random.default_rng(0).normal(size=(3000, 20))
+    peer = KeyedVectors(20)
+    peer.add_vectors(words, vectors)
+    found = Space(words, vectors).neighbours(["w7"], k=10)
+    expected = peer.most_similar("w7", topn=10)
+    assert list(found.neighbour) == [word for word, _ in expected]
+    np.testing.assert_allclose(found.similarity, [value for _, value in expected], atol=1e-5)
+
+
+def test_a_missing_word_is_named_with_its_space_and_near_spellings():
+    space = Space(["climate", "union"], np.eye(2), name="Cold War")
+    with pytest.raises(InputError, match=r"Cold War lacks “Climat” \(near spellings: climate\)"):
+        space.neighbours(["Climat"])
+
+
+@given(st.lists(st.text("aZé한𐍈\uffee #", min_size=1, max_size=4), min_size=1, unique=True))
+def test_every_word_is_found_by_both_routes(words):
+    vocabulary = Vocabulary(words)
+    assert [vocabulary.row(word) for word in words] == list(vocabulary.rows(words)) == list(range(len(words)))
+    assert vocabulary.row("absent") == MISSING
+
+
+def test_a_saved_space_reopens_with_the_same_content(tmp_path):
+    space = Space(["b", "café", "a"], np.arange(1, 7).reshape(3, 2), [3, 2, 1])
+    space.save(tmp_path)
+    reopened = Space.open(tmp_path)
+    assert reopened.words == space.words
+    assert "cafe\u0301" in reopened
+    assert reopened.content_hash == space.content_hash != Space(space.words, space.vectors).content_hash

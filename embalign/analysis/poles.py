@@ -1,0 +1,90 @@
+"""The words at the two ends of an axis, and which of them a space has."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from embalign.errors import InputError
+from embalign.search import Rows
+from embalign.space import Space
+from embalign.vocabulary import MISSING
+
+Mask = NDArray[np.bool_]
+MAX_POLE_WORDS = 200
+
+
+@dataclass(frozen=True)
+class Poles:
+    """Two lists of words. When `paired`, the nth words of both form a pair."""
+
+    positive: tuple[str, ...]
+    negative: tuple[str, ...]
+    paired: bool = True
+
+    @classmethod
+    def given(
+        cls, pairs: Iterable[tuple[str, str]] = (), positive: Iterable[str] = (), negative: Iterable[str] = ()
+    ) -> "Poles":
+        """From pairs or from two lists, checked, and with repeats taken once."""
+        pairs, positive, negative = list(pairs), distinct(positive), distinct(negative)
+        if pairs and (positive or negative):
+            raise InputError("An axis is built from pairs or from two lists. Give one or the other.")
+        if odd := [pair for pair in pairs if isinstance(pair, str) or len(pair) != 2]:
+            raise InputError(f"{odd[0]!r} is not a pair. Give two words for each, such as [('she', 'he')].")
+        if pairs:
+            positive, negative = map(list, zip(*dict.fromkeys(map(tuple, pairs)), strict=True))
+        if not positive or not negative:
+            raise InputError("An axis needs at least one word at each pole, such as “she” and “he”.")
+        if (size := max(len(positive), len(negative))) > MAX_POLE_WORDS:
+            raise InputError(f"A pole has {size:,} words. Keep it to {MAX_POLE_WORDS} or fewer.")
+        return cls(tuple(positive), tuple(negative), paired=bool(pairs))
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return list(zip(self.positive, self.negative, strict=True))
+
+    @property
+    def words(self) -> list[str]:
+        return distinct(self.positive + self.negative)
+
+    def rows_in(self, space: Space) -> tuple[Rows, Rows]:
+        return space.vocabulary.rows(self.positive), space.vocabulary.rows(self.negative)
+
+    def known_in(self, space: Space) -> tuple[Mask, Mask]:
+        """Which words of each pole can be used. A pair needs both of its words."""
+        positive, negative = (rows != MISSING for rows in self.rows_in(space))
+        return (positive & negative, positive & negative) if self.paired else (positive, negative)
+
+    def split(self, keep: tuple[Mask, Mask]) -> tuple["Poles", list[str | tuple[str, str]]]:
+        """The poles with just the marked words, and the pairs or words left out."""
+        kept = Poles(tuple(compress(self.positive, keep[0])), tuple(compress(self.negative, keep[1])), self.paired)
+        if self.paired:
+            return kept, [*compress(self.pairs, ~keep[0])]
+        return kept, [*compress(self.positive, ~keep[0]), *compress(self.negative, ~keep[1])]
+
+    def lacking_in(self, space: Space) -> list[str]:
+        rows = np.concatenate(self.rows_in(space))
+        return distinct(compress(self.positive + self.negative, rows == MISSING))
+
+    def explain_empty(self, space: Space) -> str:
+        problem = "No pair has both of its words" if self.paired else "One pole has no known word"
+        return f"{problem}: {space.explain_missing(self.lacking_in(space))} Use words that this space has."
+
+
+def distinct(words: Iterable[str] | str) -> list[str]:
+    return [words] if isinstance(words, str) else list(dict.fromkeys(words))
+
+
+def known_words(space: Space, words: Iterable[str] | str, what: str) -> tuple[list[str], Rows, list[str]]:
+    """The words that the space has, their rows, and the words that it lacks. Raises when none is left."""
+    words = distinct(words)
+    if not words:
+        raise InputError(f"There are no words in {what}. Give at least one.")
+    rows = space.vocabulary.rows(words)
+    known = rows != MISSING
+    if not known.any():
+        raise InputError(f"No word is left in {what}: {space.explain_missing(words)}")
+    return list(compress(words, known)), rows[known], list(compress(words, ~known))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from embalign.analysis.poles import Poles, known_words
+from embalign.analysis.poles import Entry, Poles, known_words
 from embalign.errors import InputError
 from embalign.search import Floats, Rows, unit
 from embalign.space import Space
@@ -30,7 +30,7 @@ class Axis:
     poles: Poles
     positive_rows: Rows
     negative_rows: Rows
-    missing: list[str | tuple[str, str]] = field(default_factory=list)
+    missing: list[Entry] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         on_both = np.intersect1d(self.positive_rows, self.negative_rows)

@@ -1,6 +1,6 @@
 """The words at the two ends of an axis, and which of them a space has."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -13,6 +13,7 @@ from embalign.space import Space
 from embalign.vocabulary import MISSING
 
 Mask = NDArray[np.bool_]
+Entry = str | tuple[str, str]
 MAX_POLE_WORDS = 200
 
 
@@ -50,6 +51,15 @@ class Poles:
     def words(self) -> list[str]:
         return distinct(self.positive + self.negative)
 
+    @property
+    def groups(self) -> list[Sequence[Entry]]:
+        """What is resampled, each group on its own: the pairs, or each of the two lists."""
+        return [self.pairs] if self.paired else [self.positive, self.negative]
+
+    @property
+    def smallest_group(self) -> int:
+        return min(len(self.positive), len(self.negative))
+
     def rows_in(self, space: Space) -> tuple[Rows, Rows]:
         return space.vocabulary.rows(self.positive), space.vocabulary.rows(self.negative)
 
@@ -58,7 +68,7 @@ class Poles:
         positive, negative = (rows != MISSING for rows in self.rows_in(space))
         return (positive & negative, positive & negative) if self.paired else (positive, negative)
 
-    def split(self, keep: tuple[Mask, Mask]) -> tuple["Poles", list[str | tuple[str, str]]]:
+    def split(self, keep: tuple[Mask, Mask]) -> tuple["Poles", list[Entry]]:
         """The poles with just the marked words, and the pairs or words left out."""
         kept = Poles(tuple(compress(self.positive, keep[0])), tuple(compress(self.negative, keep[1])), self.paired)
         if self.paired:
@@ -88,3 +98,19 @@ def known_words(space: Space, words: Iterable[str] | str, what: str) -> tuple[li
     if not known.any():
         raise InputError(f"No word is left in {what}: {space.explain_missing(words)}")
     return list(compress(words, known)), rows[known], list(compress(words, ~known))
+
+
+def counterparts(first: Sequence[Entry], second: Sequence[Entry]) -> tuple[Rows, Rows]:
+    """Which places in one space's list answer to which in the other's.
+
+    Lists of one length are read line by line, as translations. Otherwise, equal entries answer to each other.
+    """
+    if len(first) == len(second) and set(first) != set(second):
+        return np.arange(len(first)), np.arange(len(second))
+    places = {entry: place for place, entry in enumerate(second)}
+    twins = np.array([(place, places[entry]) for place, entry in enumerate(first) if entry in places], dtype=np.int64)
+    return twins.reshape(-1, 2)[:, 0], twins.reshape(-1, 2)[:, 1]
+
+
+def written(entry: Entry) -> str:
+    return entry if isinstance(entry, str) else " − ".join(entry)

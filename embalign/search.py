@@ -29,35 +29,41 @@ def top_k(
     *,
     scale: Floats | None = None,
     bias: Floats | None = None,
+    outer: tuple[Floats, Floats] | None = None,
     exclude: Rows | None = None,
 ) -> tuple[Rows, Floats]:
     """For each query, the k candidates with the highest `query · candidate * scale + bias`, best first.
 
     queries is (q, d) and candidates (n, d); candidates may be memory-mapped and is never copied whole. scale and bias
-    are (n,). exclude is (q,): one row that each query may not return, or -1. Returns rows and scores, both (q, k),
-    or narrower when there are fewer candidates. Equal scores among those returned go in row order.
+    are (n,). outer is a (q,) and an (n,) whose outer product is added too, which lets a caller centre the candidates
+    without copying them. exclude is (q,): one row that each query may not return, or -1. Returns rows and scores, both
+    (q, k), or narrower when there are fewer candidates. Equal scores among those returned go in row order.
     """
     queries = np.asarray(queries, dtype=np.float32)
     k = max(0, min(k, len(candidates) - (exclude is not None and bool((exclude >= 0).any()))))
     rows = np.zeros((len(queries), k), dtype=np.int64)
     scores = np.full((len(queries), k), -np.inf, dtype=np.float32)
+    # Each added term is a (q,) and an (n,).
+    terms = ([] if bias is None else [(np.ones(len(queries), np.float32), bias)]) + ([outer] if outer else [])
+    # With many queries it is cheaper to adjust a block of candidates than its scores: the terms become columns.
+    fold = len(queries) > candidates.shape[1] // 4 and (scale is not None or bool(terms))
+    if fold:
+        queries = np.column_stack([queries, *(left for left, _ in terms)])
+    width = min(len(candidates), _CANDIDATE_BLOCK)
+    step = max(1, min(len(queries), _SCORES_PER_BLOCK // max(width, 1)))
     for start in range(0, len(candidates) if k else 0, _CANDIDATE_BLOCK):
         span = slice(start, start + _CANDIDATE_BLOCK)
-        block = candidates[span]
-        # Scale whichever is smaller: the block of candidates, or its scores.
-        scale_scores = scale is not None and len(queries) < block.shape[1]
-        if scale is not None and not scale_scores:
-            block = block * scale[span, None]
-        step = max(1, min(len(queries), _SCORES_PER_BLOCK // len(block)))
+        block = _folded(candidates, span, scale, [right for _, right in terms]) if fold else candidates[span]
         buffer = np.full((step, -(-len(block) // _GROUP) * _GROUP), -np.inf, dtype=np.float32)
         for first in range(0, len(queries), step):
             part = slice(first, first + step)
             padded = buffer[: len(queries[part])]
             products = np.matmul(queries[part], block.T, out=padded[:, : len(block)])
-            if scale is not None and scale_scores:
-                products *= scale[span]
-            if bias is not None:
-                products += bias[span]
+            if not fold:
+                if scale is not None:
+                    products *= scale[span]
+                for left, right in terms:
+                    products += left[part, None] * right[span]
             if exclude is not None:
                 inside = np.flatnonzero((exclude[part] >= start) & (exclude[part] < start + len(block)))
                 products[inside, exclude[part][inside] - start] = -np.inf
@@ -69,6 +75,16 @@ def top_k(
             )
     order = np.lexsort((rows, -scores))
     return np.take_along_axis(rows, order, axis=1), np.take_along_axis(scores, order, axis=1)
+
+
+def _folded(candidates: Floats, span: slice, scale: Floats | None, columns: list[Floats]) -> Floats:
+    """A block of candidates, scaled, with further columns on its right."""
+    block, dimensions = candidates[span], candidates.shape[1]
+    folded = np.empty((len(block), dimensions + len(columns)), dtype=np.float32)
+    np.multiply(block, 1 if scale is None else scale[span, None], out=folded[:, :dimensions])
+    for place, column in enumerate(columns, start=dimensions):
+        folded[:, place] = column[span]
+    return folded
 
 
 def _shortlist(scores: Floats, k: int) -> Rows:

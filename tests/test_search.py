@@ -15,8 +15,9 @@ def test_top_k_equals_a_full_sort(seed, candidates, k, queries):
     q, c = rng.normal(size=(queries, 6)).astype("f"), rng.normal(size=(candidates, 6)).astype("f")
     scale, bias = rng.uniform(0.5, 2, candidates).astype("f"), rng.normal(size=candidates).astype("f")
     exclude = rng.integers(0, candidates, queries)
-    rows, scores = top_k(q, c, k, scale=scale, bias=bias, exclude=exclude)
-    full = q @ c.T * scale + bias
+    outer = rng.normal(size=queries).astype("f"), rng.normal(size=candidates).astype("f")
+    rows, scores = top_k(q, c, k, scale=scale, bias=bias, outer=outer, exclude=exclude)
+    full = q @ c.T * scale + bias + np.outer(*outer)
     full[np.arange(queries), exclude] = -np.inf
     np.testing.assert_allclose(scores, -np.sort(-full)[:, : min(k, candidates - 1)], atol=1e-4)
     np.testing.assert_allclose(scores, np.take_along_axis(full, rows, axis=1), atol=1e-4)

@@ -1,0 +1,97 @@
+"""How a space writes its words: letter case, part-of-speech tags, and what joins the words of a phrase."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from embalign.search import Rows
+from embalign.space import Space
+from embalign.vocabulary import MISSING
+
+_SAMPLE = 5000
+_TAG = r"[_|/]([A-Z][A-Z$]{0,5}|noun|verb|adj|adv|propn)$"
+_MOST_TAGS = 80
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """What to disregard in a word. Words with one key are forms of one word."""
+
+    tags: bool = False
+    case: bool = False
+    variants: dict[str, str] = field(default_factory=dict)
+
+    def keys(self, words: pa.Array) -> pa.Array:
+        if self.tags:
+            words = pc.replace_substring_regex(words, "(.)" + _TAG, r"\1")
+        if self.case:
+            words = pc.utf8_lower(words)
+        words = pc.replace_substring(pc.replace_substring(words, "::", "_"), " ", "_")
+        if self.variants:
+            standard = word_array(self.variants.values()).take(pc.index_in(words, value_set=word_array(self.variants)))
+            words = pc.coalesce(standard, words)
+        return words
+
+    def with_variants(self, variants: Iterable[tuple[str, str]]) -> "Spelling":
+        """Variants chain: given a = b and b = c, all three are one word."""
+        keys = self.keys(word_array(word for pair in variants for word in pair)).to_pylist()
+        groups: dict[str, set[str]] = {}
+        for pair in zip(keys[::2], keys[1::2], strict=True):
+            joined = set(pair).union(*(groups.get(key, ()) for key in pair))
+            groups |= dict.fromkeys(joined, joined)
+        return replace(self, variants={key: min(group) for key, group in groups.items()})
+
+
+class Forms:
+    """The conventions of one space, told from its most frequent words."""
+
+    def __init__(self, space: Space) -> None:
+        self.space, self.words = space, space.vocabulary.array
+        self.rank = np.empty(len(space), dtype=np.int64)
+        self.rank[space.by_frequency] = np.arange(len(space))
+        sample = space.vocabulary.take(space.by_frequency[:_SAMPLE])
+        tags = Counter(found[1] for word in sample if (found := re.search("." + _TAG, word)))
+        # Where the words are in capitals too, NEW_YORK ends in no tag.
+        self.tags = set(tags) if tags.total() > len(sample) / 2 and len(tags) <= _MOST_TAGS else set()
+        stems = [re.sub(_TAG, "", word) for word in sample] if self.tags else sample
+        cased = [word for word in stems if word.lower() != word.upper()]
+        lower = sum(word.islower() for word in cased) / max(len(cased), 1)
+        self.has_one_case = not 0.01 < lower < 0.99
+
+    def frequency(self) -> NDArray[np.float64]:
+        """Counts, or else Zipf's law on the ranks, flattened at the top where order says little."""
+        return 1 / (self.rank + 100) if self.space.counts is None else self.space.counts.astype(np.float64)
+
+    def commonest(self, keys: pa.Array, wanted: pa.Array, among: NDArray[np.bool_] | None = None) -> Rows:
+        """For each wanted key, the most frequent row that has it, or MISSING."""
+        has_key = pc.is_in(keys, value_set=wanted).to_numpy(zero_copy_only=False)
+        rows = np.flatnonzero(has_key if among is None else has_key & among)
+        rows = rows[np.argsort(self.rank[rows])]
+        return np.append(rows, MISSING)[positions(wanted, keys.take(rows))]
+
+
+def find(space: Space, words: Iterable[str]) -> Rows:
+    """The row of each word: as spelled, or else its most frequent form in any case or with any tag. Or MISSING."""
+    words = list(words)
+    rows = space.vocabulary.rows(words)
+    absent = np.flatnonzero(rows == MISSING)
+    if len(absent):
+        forms = Forms(space)
+        keys = Spelling(tags=bool(forms.tags), case=True).keys(forms.words)
+        rows[absent] = forms.commonest(keys, Spelling(case=True).keys(word_array(words[index] for index in absent)))
+    return rows
+
+
+def word_array(words: Iterable[str]) -> pa.Array:
+    return pa.array([unicodedata.normalize("NFC", word) for word in words], pa.large_string())
+
+
+def positions(words: pa.Array, among: pa.Array) -> Rows:
+    return pc.index_in(words, value_set=among).fill_null(MISSING).to_numpy().astype(np.int64)

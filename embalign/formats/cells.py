@@ -1,0 +1,89 @@
+"""The cells of workbooks, Parquet and JSON files, as text."""
+
+import datetime
+import json
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from embalign.errors import InputError
+from embalign.formats.delimited import Rows
+
+WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+ARROW_MAGIC = (b"PAR1", b"ARROW1")
+
+
+def as_text(value: Any) -> str:
+    """A cell as a spreadsheet shows it: 1990 and not 1990.0, dates in ISO form, nothing for a missing value."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def workbook_rows(path: Path, name: str) -> Rows:
+    """The fullest sheet of an Excel or OpenDocument workbook: the others tend to hold notes."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+            sheets = [book.get_sheet_by_name(sheet).to_python() for sheet in book.sheet_names]
+    except CalamineError:
+        raise InputError(
+            f"{name} is not a workbook that can be read: it may be another kind of document, damaged, or protected "
+            "by a password. Save the table as .xlsx or CSV."
+        ) from None
+    fullest = max(sheets, key=lambda rows: sum(len(row) - row.count("") for row in rows), default=[])
+    # Excel turns a typed "true" into a truth value, and shows it in capitals.
+    return [[str(cell).upper() if isinstance(cell, bool) else as_text(cell) for cell in row] for row in fullest]
+
+
+def arrow_table(path: Path, name: str) -> pa.Table:
+    """A Parquet or Feather file."""
+    from pyarrow import parquet
+
+    try:
+        with pa.OSFile(str(path)) as file:
+            is_parquet = file.read(4) == b"PAR1"
+            table = parquet.ParquetFile(file).read() if is_parquet else pa.ipc.open_file(file).read_all()
+        table.validate(full=True)
+        return table.rename_columns(table.column_names)
+    except (pa.ArrowException, OSError, UnicodeError):
+        raise InputError(f"{name} is cut short or damaged, probably an incomplete download. Get it again.") from None
+
+
+def arrow_rows(table: pa.Table) -> Rows:
+    columns = [[as_text(value) for value in column.to_pylist()] for column in table.columns]
+    return [table.column_names, *map(list, zip(*columns, strict=True))]
+
+
+def json_rows(text: str, name: str) -> Rows:
+    """JSON Lines or a JSON list of records, under a header. Nested fields get names like `user.name`."""
+    decoder, records, place = json.JSONDecoder(strict=False), [], 0
+    try:
+        while (place := json.decoder.WHITESPACE.match(text, place).end()) < len(text):  # type: ignore[attr-defined]
+            value, place = decoder.raw_decode(text, place)
+            records += value if isinstance(value, list) else [value]
+        if len(records) == 1 and isinstance(records[0], dict):  # perhaps a wrapper, as in {"data": [...]}
+            lists = [value for value in records[0].values() if isinstance(value, list) and value]
+            records = max((value for value in lists if isinstance(value[0], dict)), key=len, default=records)
+        flat = [_flatten(record) if isinstance(record, dict) else {"value": as_text(record)} for record in records]
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        raise InputError(f"Line {line:,} of {name} is not valid JSON. Mend it, or export the file again.") from None
+    header = list(dict.fromkeys(key for record in flat for key in record))
+    return [header, *([record.get(key, "") for key in header] for record in flat)]
+
+
+def _flatten(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+    flat: dict[str, str] = {}
+    for key, value in record.items():
+        flat |= _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: as_text(value)}
+    return flat

@@ -1,0 +1,107 @@
+"""Any table file, or rows that were typed or pasted, as rows of text."""
+
+import re
+from itertools import takewhile
+from pathlib import Path
+from statistics import median_high
+
+from embalign.errors import InputError
+from embalign.formats.archives import Paths, unpacked
+from embalign.formats.cells import ARROW_MAGIC, WORKBOOK_MAGIC, arrow_rows, arrow_table, json_rows, workbook_rows
+from embalign.formats.decoding import decode, head_of
+from embalign.formats.delimited import Rows, split_rows
+from embalign.formats.refusals import EncodingError
+
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+_MOST_TITLE_ROWS = 20
+
+
+def read_sheet(path: Paths, *, encoding: str | None = None, name: str | None = None) -> Rows:
+    """The rows of a CSV, TSV, Excel, Parquet or JSON Lines file, compressed or not.
+
+    All rows have one length, and the header, if there is one, comes first. Cells are text as written, so `NA` and
+    `007` stay. Empty rows, empty columns and titles above the table are left out. `name` is for messages.
+    """
+    content, name = read_content(path, encoding=encoding, name=name)
+    return parse_sheet(content, name) if isinstance(content, str) else tidy(content, name)
+
+
+def parse_sheet(text: str, name: str = "the table") -> Rows:
+    """As `read_sheet`, for text that was typed or pasted."""
+    return tidy(split_rows(text, name), name)
+
+
+def read_content(path: Paths, *, encoding: str | None = None, name: str | None = None) -> tuple[str | Rows, str]:
+    """The text of a file, or its rows where the format itself divides them; and the file's name."""
+    with unpacked(path) as members:
+        tables = [member for member in members if not re.match(r"(?i)readme|licen[cs]e", member.name.name)] or members
+        if len(tables) != 1:
+            listed = ", ".join(str(member.name) for member in tables[:5])
+            raise InputError(f"One table is needed, but there are {len(tables):,} files ({listed}). Give just one.")
+        name = name or tables[0].name.name
+        return plain_content(tables[0].path, encoding, name), name
+
+
+def plain_content(path: Path, encoding: str | None, name: str) -> str | Rows:
+    """As `read_content`, for a file that is already unpacked."""
+    head = head_of(path)
+    if head.startswith(WORKBOOK_MAGIC):
+        return workbook_rows(path, name)
+    if head.startswith(ARROW_MAGIC):
+        return arrow_rows(arrow_table(path, name))
+    if head.startswith(b"%PDF"):
+        raise InputError(f"{name} is a PDF. Save its content as plain text, CSV or Excel.")
+    text = decode(path.read_bytes(), encoding, name)
+    if not text or text.isspace():
+        raise InputError(f"{name} is empty. Export or download it again.")
+    if text.count("\0", 0, 1000) > len(text[:1000]) / 10:
+        raise EncodingError.because(f"{name} is full of zero bytes, as UTF-16 text is")
+    if re.match(r"(?i)\s*<(!doctype html|html)", text):
+        raise InputError(f"{name} is a web page, not a table. Download the file itself again.")
+    return json_rows(text, name) if _JSON.match(text) else text
+
+
+def tidy(rows: Rows, name: str = "the table") -> Rows:
+    """Rows of one length, without titles, empty rows and empty columns. Refuses a row that overruns the header."""
+    start = count_title_rows(rows)
+    numbered = [(number, row) for number, row in enumerate(rows[start:], start + 1) if any(map(_is_filled, row))]
+    if not numbered:
+        return []
+    header, body = numbered[0][1], numbered[1:]
+    if len(header) > 1 and _has_row_names(header, [row for _, row in body]):
+        header = ["", *header]
+    width = len(header)
+    for number, row in body:
+        if len(row) > width and any(map(_is_filled, row[width:])):
+            raise InputError(
+                f"Row {number:,} of {name} has {len(row):,} cells, but the first row has {width:,}. "
+                "A cell that holds the separator needs quotation marks around it. Mend that row."
+            )
+    table = [header, *(row if len(row) == width else (row + [""] * width)[:width] for _, row in body)]
+    used = [column for column in range(width) if any(_is_filled(row[column]) for row in table)]
+    return table if len(used) == width else [[row[column] for column in used] for row in table]
+
+
+def count_title_rows(rows: Rows) -> int:
+    """How many rows stand above the table: those far emptier than its rows, or emptier and set off by a gap."""
+    filled = [sum(map(_is_filled, row)) for row in rows[: 5 * _MOST_TITLE_ROWS]]
+    usual = median_high([count for count in filled if count] or [0])
+    if usual < 2 <= max(filled[-2:], default=0):  # more titles than rows
+        usual = max(filled[-2:])
+    for start, count in enumerate(filled[:_MOST_TITLE_ROWS]):
+        unnamed_index = count == usual - 1 and len(rows[start]) == usual and not _is_filled(rows[start][0])
+        above_gap = list(takewhile(bool, filled[start:]))
+        set_off = len(above_gap) < min(5, len(filled) - start) and max(above_gap, default=0) < usual
+        if count and (unnamed_index or (count > usual / 2 and not set_off)):
+            return start
+    return 0
+
+
+def _has_row_names(header: list[str], body: Rows) -> bool:
+    """R's write.table puts no heading over its row names."""
+    regular = all(len(row) == len(header) + 1 for row in body)
+    return regular and any(_is_filled(row[-1]) for row in body) and len({row[0] for row in body}) == len(body) > 1
+
+
+def _is_filled(cell: str) -> bool:
+    return bool(cell) and not cell.isspace()

@@ -75,13 +75,18 @@ class Poles:
             return kept, [*compress(self.pairs, ~keep[0])]
         return kept, [*compress(self.positive, ~keep[0]), *compress(self.negative, ~keep[1])]
 
-    def lacking_in(self, space: Space) -> list[str]:
-        rows = np.concatenate(self.rows_in(space))
-        return distinct(compress(self.positive + self.negative, rows == MISSING))
-
     def explain_empty(self, space: Space) -> str:
         problem = "No pair has both of its words" if self.paired else "One pole has no known word"
-        return f"{problem}: {space.explain_missing(self.lacking_in(space))} Use words that this space has."
+        return f"{problem}: {explain_lacking([space], [self.words])[0]} Use words that this space has."
+
+
+def explain_lacking(spaces: Sequence[Space], lists: Sequence[Sequence[str]]) -> list[str]:
+    """A sentence for each space that lacks words of its list."""
+    lacking = [
+        list(compress(words, space.vocabulary.rows(words) == MISSING))
+        for space, words in zip(spaces, lists, strict=True)
+    ]
+    return [space.explain_missing(words) for space, words in zip(spaces, lacking, strict=True) if words]
 
 
 def distinct(words: Iterable[str] | str) -> list[str]:

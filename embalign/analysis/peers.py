@@ -42,7 +42,7 @@ def robust_z(values: ArrayLike, frequency: ArrayLike) -> Numbers:
     if not len(values):
         return values
     # Where most peers are equal, the quartiles meet and would make any other value infinite.
-    spread = np.maximum((high - low) / _NORMAL_QUARTILE_RANGE, max(0.1 * np.std(values - median), 1e-9))
+    spread = np.maximum((high - low) / _NORMAL_QUARTILE_RANGE, max(0.1 * np.std(values - median), 1e-6))
     return (values - median) / spread
 
 

@@ -1,0 +1,81 @@
+"""How frequent the shared words are: from counts, else from row order, else judged from the vectors."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from embalign.analysis.alignment import Alignment
+from embalign.analysis.peers import Numbers
+from embalign.analysis.shift import log_shift
+from embalign.analysis.sides import Side
+from embalign.search import Rows
+from embalign.space import Space
+
+Basis = Literal["counts", "row order", "vectors"]
+
+_SAMPLE = 4000
+# The correlation from which one thing is taken to follow another.
+_FOLLOWS = 0.3
+
+
+@dataclass(frozen=True)
+class Frequency:
+    """values has a number for each shared word, in the matching's order, that is higher for more frequent words."""
+
+    values: Numbers
+    basis: Basis
+
+
+def shared_frequency(alignment: Alignment) -> Frequency:
+    """The rarer side counts most, as it does in the noise of a distance: variances of 1/n add up."""
+    matching, a, b = alignment.matching, alignment.a, alignment.b
+    if a.counts is not None and b.counts is not None:
+        in_a, in_b = np.maximum(a.counts[matching.rows_a], 1), np.maximum(b.counts[matching.rows_b], 1)
+        return Frequency(1 / (1 / in_a + 1 / in_b), "counts")
+    sample = np.unique(np.linspace(0, len(matching) - 1, _SAMPLE).astype(np.int64))
+    shifts = log_shift(alignment.map, matching.rows_a[sample], matching.rows_b[sample])
+    ranks = [
+        np.argsort(space.by_frequency)[rows]
+        for space, rows in ((a, matching.rows_a), (b, matching.rows_b))
+        if space.counts is not None or _in_frequency_order(space, rows[sample], shifts)
+    ]
+    if ranks:
+        return Frequency(-np.sum(ranks, axis=0, dtype=np.float64), "row order")
+    traces = np.hstack([_traces(alignment.map.a, matching.rows_a), _traces(alignment.map.b, matching.rows_b)])
+    return Frequency(-traces @ np.linalg.lstsq(traces[sample], shifts, rcond=None)[0], "vectors")
+
+
+def is_sorted(space: Space) -> bool:
+    """Whether the words are in alphabetical order, forwards or backwards, by any usual rule for case and accents."""
+    start = max(0, (len(space) - _SAMPLE) // 2)
+    # Words of equal count are often listed alphabetically, so look at the head of the file as well as its middle.
+    parts = (pc.utf8_lower(space.vocabulary.array[first : first + _SAMPLE // 8]) for first in (0, start))
+    return all(
+        abs(pc.less_equal(part[:-1], part[1:]).true_count / max(len(part) - 1, 1) - 0.5) > 0.35 for part in parts
+    )
+
+
+def _in_frequency_order(space: Space, rows: Rows, shifts: Numbers) -> bool:
+    """Rows in frequency order show it twice: later rows move further, and a word's row can be read from its vector."""
+    if is_sorted(space):
+        return False
+    if len(rows) < 200:  # too few to tell, and most files are
+        return True
+    trend = np.corrcoef(pd.DataFrame({"row": rows, "shift": shifts}).rank().T + [[0], [1e-9]] * rows)[0, 1]
+    if abs(trend) > _FOLLOWS:
+        return trend > 0
+    spread = np.unique(np.linspace(0, len(space) - 1, _SAMPLE).astype(np.int64))
+    features = np.column_stack([space.unit(spread), np.log(space.norms[spread]), np.ones(len(spread))])
+    weights = np.linalg.lstsq(features[::2], np.log1p(spread[::2]), rcond=1e-4)[0]
+    return np.corrcoef(features[1::2] @ weights, np.log1p(spread[1::2]))[0, 1] > _FOLLOWS
+
+
+def _traces(side: Side, rows: Rows) -> Numbers:
+    """What frequency leaves in a vector: its length, and how far it leans towards the average word."""
+    length = np.log(side.space.norms[rows], dtype=np.float64)
+    lean = (side.space.vectors @ side.centre / side.space.norms)[rows]
+    length = np.round(length - length.mean(), 3)  # files of unit vectors differ only by rounding
+    return np.column_stack([np.ones(len(rows)), length, length**2, lean, lean**2])

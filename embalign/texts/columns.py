@@ -1,7 +1,6 @@
-"""What each column seems to hold, and which are likely to be the text, group, speaker, date and name."""
+"""What a column seems to hold, from its cells and its heading."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -11,18 +10,17 @@ from embalign.texts.dates import read_dates
 from embalign.texts.labels import key
 
 _SAMPLE = 400
-_MOST_SUGGESTED_GROUPS = 30
 
 # Headings, likeliest first. These lists are model-written.
-_TEXT = "text fulltext speech body content transcript tweet post comment message article texte texto 본문 내용 текст"
-_GROUP = "group party side folder label category class camp ideology partei parti partido gruppe grupo 정당 그룹"
-_SPEAKER = (
+TEXT = "text fulltext speech body content transcript tweet post comment message article texte texto 본문 내용 текст"
+GROUP = "group party folder side label category class camp ideology partei parti partido gruppe grupo 정당 그룹"
+SPEAKER = (
     "speaker author user screen handle account writer respondent participant interviewee person politician "
     "president member mp senator candidate orator redner sprecher autor auteur orateur orador talare 화자 저자 작성자 "
     "автор country channel outlet newspaper publisher organisation organization source subfolder"
 )
-_DATE = "date year time timestamp created published datum jahr fecha año année ano år 날짜 연도 дата год"
-_NAME = "title headline document doc file url id"
+DATE = "date year time timestamp created published datum jahr fecha año année ano år 날짜 연도 дата год"
+NAME = "title headline document doc file url id"
 _FILLERS = {"id", "name", "full", "code", "str"}
 
 
@@ -44,8 +42,10 @@ def describe(cells: pd.Series) -> Column:
     numbers = pd.to_numeric(sample.str[:100], errors="coerce")
     is_number = short and bool(numbers.notna().mean() > 0.9)
     is_date = short and bool((read_dates(sample, year_if_unsure=True).iso != "").mean() > 0.6)
-    if is_number and not set(_parts(str(cells.name))) & set(_DATE.split()):
-        is_date = is_date and _rank(str(cells.name), _NAME) is None and bool(numbers.dropna().between(1500, 2100).all())
+    if is_number and not set(_parts(str(cells.name))) & set(DATE.split()):
+        is_date = (
+            is_date and heading_rank(str(cells.name), NAME) is None and bool(numbers.dropna().between(1500, 2100).all())
+        )
     return Column(
         heading=str(cells.name),
         distinct=cells.iloc[filled].str.strip().str.lower().nunique() if short else len(filled),
@@ -56,44 +56,15 @@ def describe(cells: pd.Series) -> Column:
     )
 
 
-def suggest_text(columns: Iterable[Column]) -> str:
-    worded = [column for column in columns if column.mean_length and not (column.is_date or column.is_number)]
-    longest = max(worded, key=lambda column: column.mean_length, default=None)
-    if longest is None:
-        return ""
-    return _by_heading([c for c in worded if 3 * c.mean_length > longest.mean_length], _TEXT) or longest.heading
-
-
-def suggest_group(columns: Iterable[Column]) -> str:
-    """A column with a telling heading, else the one with the fewest values, else a date to cut into periods."""
-    varied = [column for column in columns if column.distinct > 1]
-    few = [c for c in varied if c.distinct <= _MOST_SUGGESTED_GROUPS and not c.is_date]
-    few.sort(key=lambda column: (column.is_number, column.distinct))
-    plain = [c.heading for c in few if _rank(c.heading, f"{_SPEAKER} {_NAME}") is None and not c.is_prose]
-    likely = [_by_heading(varied, _GROUP), *plain, suggest_date(varied), *(column.heading for column in few + varied)]
-    return next(filter(None, likely), "")
-
-
-def suggest_speaker(columns: Iterable[Column]) -> str:
-    return _by_heading([column for column in columns if column.distinct > 1 and column.mean_length < 100], _SPEAKER)
-
-
-def suggest_date(columns: Iterable[Column]) -> str:
-    dates = [column for column in columns if column.is_date]
-    return _by_heading(dates, _DATE) or next((column.heading for column in dates), "")
-
-
-def suggest_name(columns: Iterable[Column]) -> str:
-    return _by_heading([column for column in columns if column.distinct > 1 and column.mean_length < 200], _NAME)
-
-
-def _by_heading(columns: list[Column], headings: str) -> str:
+def by_heading(columns: list[Column], headings: str) -> str:
     """Of equally likely headings the one with most values wins: two presidents are called Bush."""
-    ranked = [(rank, -c.distinct, c.heading) for c in columns if (rank := _rank(c.heading, headings)) is not None]
+    ranked = [
+        (rank, -c.distinct, c.heading) for c in columns if (rank := heading_rank(c.heading, headings)) is not None
+    ]
     return min(ranked)[2] if ranked else ""
 
 
-def _rank(heading: str, headings: str) -> int | None:
+def heading_rank(heading: str, headings: str) -> int | None:
     """`user_id` and `User Name` count as `user`, but `user_location` does not."""
     parts = _parts(heading)
     stem = "".join(part for part in parts if part not in _FILLERS) or "".join(parts)

@@ -1,6 +1,6 @@
 """From a table and the user's choices to documents in groups, with an account of every row that is left out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from embalign.errors import InputError
 from embalign.study.section import Section
-from embalign.texts import columns
+from embalign.texts.corpus import Corpus
 from embalign.texts.dates import read_dates
 from embalign.texts.filters import Filter, passing
 from embalign.texts.grouping import Grouping, by_period, by_value, crossed
 from embalign.texts.labels import listing, read_labels
+from embalign.texts.suggestions import suggested_date, suggested_name, suggested_speaker
 from embalign.texts.table import TextTable
+from embalign.texts.tokens import Progress, Tokenising, unreported
 
 MOST_GROUPS = 500
 
@@ -28,7 +30,6 @@ class Choices(Section):
     name: str | None = None
     filters: tuple[Filter, ...] = ()
     day_first: bool | None = None
-    keep_duplicates: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,16 @@ class Selection:
         names = self.table[self.choices.name].iloc[rows].str.strip().str[:200]
         return names.where(names != "", numbered)
 
-    def documents(self) -> pd.DataFrame:
-        """Columns text, group, speaker, name and date."""
+    def corpus(self, options: Tokenising | None = None, progress: Progress = unreported) -> Corpus:
         texts = self.table[self.choices.text]
-        kept = self.kept[["group", "speaker", "date"]].assign(name=self.names(self.kept.index))
-        return kept.assign(text=texts if len(kept) == len(texts) else texts.iloc[kept.index]).reset_index(drop=True)
+        documents = self.kept[["group", "speaker", "date"]].assign(
+            name=self.names(self.kept.index),
+            text=texts if len(self.kept) == len(texts) else texts.iloc[self.kept.index],
+        )
+        corpus = Corpus.build(documents, options, notes=self.notes, progress=progress)
+        unused = self.left_out[self.left_out["reason"].isin(["empty", "duplicate"])]
+        unused = unused.assign(name=self.names(unused.index)).astype("str").fillna("")
+        return replace(corpus, left_out=pd.concat([corpus.left_out, unused], ignore_index=True))
 
 
 def select(table: TextTable, choices: Choices) -> Selection:
@@ -77,10 +83,9 @@ def select(table: TextTable, choices: Choices) -> Selection:
         if grouping.column == choices.date:
             rows["period"] = parts[-1]
     rows["group"] = crossed(*parts) if len(parts) == 2 else parts[0]
-    if not choices.keep_duplicates:
-        # Only within a group: dropping a text that two groups share would favour whichever comes first in the file.
-        repeated = rows.loc[reasons.kept, ["group", "fingerprint"]].duplicated()
-        reasons.add(repeated.reindex(rows.index, fill_value=False).to_numpy(), "duplicate")
+    # Only within a group: dropping a text that two groups share would favour whichever comes first in the file.
+    repeated = rows.loc[reasons.kept, ["group", "fingerprint"]].duplicated()
+    reasons.add(repeated.reindex(rows.index, fill_value=False).to_numpy(), "duplicate")
 
     kept = rows[reasons.kept].assign(group=lambda kept: kept["group"].cat.remove_unused_categories())
     left_out = rows.loc[~reasons.kept, ["group"]].assign(reason=reasons.of_left_out())
@@ -103,9 +108,9 @@ def completed(table: TextTable, choices: Choices) -> Choices:
     spare = [column for heading, column in table.columns.items() if heading not in used]
     dated = [group.column for group in groups if group.periods is not None or table.columns[group.column].is_date]
     likely = {
-        "speaker": columns.suggest_speaker(spare),
-        "date": dated[0] if dated else columns.suggest_date(spare),
-        "name": columns.suggest_name(spare),
+        "speaker": suggested_speaker(spare),
+        "date": dated[0] if dated else suggested_date(spare),
+        "name": suggested_name(spare),
     }
     for role in likely:
         if (asked := getattr(choices, role)) is not None:

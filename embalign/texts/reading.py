@@ -1,0 +1,106 @@
+"""read_texts: from files to a corpus in one call."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from pydantic import ValidationError
+
+from embalign.errors import InputError
+from embalign.formats.archives import Paths
+from embalign.formats.cells import as_text
+from embalign.texts.corpus import Corpus
+from embalign.texts.files import read_table, text_columns
+from embalign.texts.filters import Filter
+from embalign.texts.grouping import Grouping
+from embalign.texts.selection import Choices, select
+from embalign.texts.suggestions import suggested_group, suggested_text
+from embalign.texts.table import TextTable
+from embalign.texts.tokens import Tokenising
+
+
+def read_texts(
+    source: Paths | pd.DataFrame,
+    text: str | None = None,
+    group: str | Sequence[str] | None = None,
+    speaker: str | None = None,
+    *,
+    date: str | None = None,
+    name: str | None = None,
+    merge: Mapping[str, Any] | None = None,
+    periods: int | str | Sequence[int | str] | None = None,
+    keep: Mapping[str, Any] | None = None,
+    between: Mapping[str, tuple[Any, Any]] | None = None,
+    containing: Mapping[str, str] | None = None,
+    day_first: bool | None = None,
+    encoding: str | None = None,
+    lines: bool = False,
+    keep_case: bool = False,
+    phrases: bool = False,
+    morphemes: bool = True,
+    variants: Mapping[str, str] | Iterable[tuple[str, str]] = (),
+) -> Corpus:
+    """Read documents in groups. `corpus.notes` tells what was chosen for you and what was left out.
+
+    Args:
+        source: a table, plain text files, or a folder or archive with a folder for each group; or a DataFrame.
+        text, group, speaker, date, name: headings, in any case. One that is not given is the likeliest column.
+            Two group columns are crossed. `speaker=""` makes every document its own speaker.
+        merge: new groups from values of the first group column, as in `{"Left": ["Labour", "Green"]}`.
+        periods: cuts the last group column into periods of so many years, into "quarter" or "month", or at a list
+            of years or dates that each start a period.
+        keep, between, containing: filters by heading, as in `keep={"chamber": ["Senate"]}`,
+            `between={"year": (1945, None)}` and `containing={"text": "climate"}`.
+        day_first: how to read 01/02/2024, where the column does not show it.
+        encoding: of files that are not Unicode.
+        lines: take each line of a plain text file as a document.
+        keep_case, phrases, morphemes, variants: keep capitals; join frequent phrases; cut Korean into morphemes;
+            read each variant as its standard spelling.
+    """
+    if isinstance(source, pd.DataFrame):
+        table = TextTable(
+            text_columns(pa.table([_column(cells) for _, cells in source.items()], list(map(str, source))))
+        )
+    else:
+        table = read_table(source, encoding=encoding, lines=lines)
+    try:
+        text = text or suggested_text(table)
+        filters = [
+            *(Filter(column=column, values=_texts(values)) for column, values in (keep or {}).items()),
+            *(Filter(column=c, low=as_text(low), high=as_text(high)) for c, (low, high) in (between or {}).items()),
+            *(Filter(column=column, contains=part) for column, part in (containing or {}).items()),
+        ]
+        groups = _groupings(table, text, group, merge or {}, periods)
+        choices = Choices(
+            text=text, groups=groups, speaker=speaker, date=date, name=name, filters=tuple(filters), day_first=day_first
+        )
+        pairs = tuple(variants.items() if isinstance(variants, Mapping) else variants)
+        options = Tokenising(keep_case=keep_case, phrases=phrases, morphemes=morphemes, variants=pairs)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{fault['loc'][0]} cannot be {fault['input']!r}. See help(embalign.read_texts).") from None
+    return select(table, choices).corpus(options)
+
+
+def _groupings(
+    table: TextTable, text: str, group: str | Sequence[str] | None, merge: Mapping[str, Any], periods: Any
+) -> tuple[Grouping, ...]:
+    if group:
+        settings: list[dict[str, Any]] = [{"column": column} for column in _texts(group)]
+    else:
+        settings = [suggested_group(table, text, by_date=periods is not None).model_dump()]
+        table.notes.append(f"Groups come from “{settings[0]['column']}”.")
+    settings[0]["merge"] = tuple((value, as_text(name)) for name, values in merge.items() for value in _texts(values))
+    if periods is not None:
+        settings[-1]["periods"] = periods if isinstance(periods, int | str) else _texts(periods)
+    return tuple(Grouping(**each) for each in settings)
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    """One value or several, as a table's cells would spell them."""
+    return tuple(map(as_text, values if pd.api.types.is_list_like(values) else [values]))
+
+
+def _column(cells: pd.Series) -> pa.Array:
+    return pa.array(cells.map(as_text, na_action="ignore") if cells.dtype == object else cells, from_pandas=True)

@@ -1,0 +1,105 @@
+"""A word's uses in the original texts, each with the words around it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from embalign.texts.corpus import Corpus
+from embalign.texts.stream import Ints
+
+_SPACING = re.compile(r"\s+")
+# What clings to a word: an opening quotation mark before it, a full stop after it.
+_CLINGING = re.compile(r"\S{0,4}")
+_MOST_CHARACTERS = 600
+
+
+class Passage(NamedTuple):
+    """`before + word + after` is the text as written, but for its spacing and a "…" where a sentence is cut."""
+
+    before: str
+    word: str
+    after: str
+    document: str
+    speaker: str
+    date: str
+
+    @property
+    def source(self) -> str:
+        speaker = "" if self.speaker in self.document else self.speaker
+        return ", ".join(filter(None, [speaker, self.document, self.date]))
+
+
+def uses(corpus: Corpus, word: str, groups: Sequence[str]) -> list[Ints]:
+    """For each group, the places of the word in `corpus.stream.ids`, in order."""
+    places = corpus.occurrences(word)
+    firsts = np.searchsorted(places, corpus.stream.starts)
+    return [places[np.repeat(_is_in(corpus, group), np.diff(firsts))] for group in groups]
+
+
+def near(corpus: Corpus, places: Ints, other: str, reach: int) -> Ints:
+    """Those places that have the word `other` within `reach` words, in the same document."""
+    others = np.concatenate([[-1], corpus.occurrences(other), [len(corpus.stream.ids)]])
+    first, last = _document_bounds(corpus, places)
+    previous, following = others[np.searchsorted(others, places) - 1], others[np.searchsorted(others, places, "right")]
+    return places[(previous >= np.maximum(places - reach, first)) | (following <= np.minimum(places + reach, last))]
+
+
+def passages(corpus: Corpus, places: Ints, reach: int, *, within_sentence: bool = False) -> list[Passage]:
+    """The text within `reach` words of each place."""
+    first, last = sentence_bounds(corpus, places, reach) if within_sentence else _document_bounds(corpus, places)
+    first, last = np.maximum(first, places - reach), np.minimum(last, places + reach)
+    documents, opens = corpus.document_of(places), corpus.stream.opens
+    found: dict[int, Passage] = {}
+    for document in np.unique(documents).tolist():
+        about, spans = corpus.documents.iloc[document], corpus.spans(document)
+        start = corpus.stream.starts[document]
+        for index in np.flatnonzero(documents == document).tolist():
+            left, word, right = (spans[place[index] - start] for place in (first, places, last))
+            before, after = _around(about["text"], left[0], word[0], word[1], right[1])
+            cut_before = within_sentence and not opens[first[index]]
+            cut_after = within_sentence and last[index] + 1 < len(opens) and not opens[last[index] + 1]
+            found[index] = Passage(
+                "… " * bool(cut_before) + before,
+                _SPACING.sub(" ", about["text"][word[0] : word[1]]),
+                after + " …" * bool(cut_after),
+                about["name"],
+                about["speaker"],
+                about.get("date", ""),
+            )
+    return [found[index] for index in range(len(places))]
+
+
+def concordance(corpus: Corpus, places: Ints, reach: int = 8) -> pd.DataFrame:
+    """A line for each place: before, word, after, document, speaker, date."""
+    return pd.DataFrame(passages(corpus, places, reach), columns=list(Passage._fields), dtype="str")
+
+
+def sentence_bounds(corpus: Corpus, places: Ints, reach: int) -> tuple[Ints, Ints]:
+    """The first and last place of the sentence around each place, looking no further than `reach`."""
+    opens, steps = corpus.stream.opens, np.arange(reach + 1)
+    behind = opens[np.maximum(places[:, None] - steps, 0)]
+    following = places[:, None] + steps + 1
+    ahead = opens[np.minimum(following, len(opens) - 1)] | (following >= len(opens))
+    behind[:, -1] = ahead[:, -1] = True
+    return places - behind.argmax(axis=1), places + ahead.argmax(axis=1)
+
+
+def _is_in(corpus: Corpus, group: str) -> np.ndarray:
+    chosen = np.zeros(len(corpus.documents), dtype=bool)
+    chosen[corpus.rows(group)] = True
+    return chosen
+
+
+def _document_bounds(corpus: Corpus, places: Ints) -> tuple[Ints, Ints]:
+    documents = corpus.document_of(places)
+    return corpus.stream.starts[documents], corpus.stream.starts[documents + 1] - 1
+
+
+def _around(text: str, first: int, start: int, end: int, last: int) -> tuple[str, str]:
+    first -= len(_CLINGING.findall(text[max(first - 4, 0) : first][::-1])[0])
+    last += len(_CLINGING.findall(text[last : last + 4])[0])
+    before, after = text[first:start][-_MOST_CHARACTERS:], text[end:last][:_MOST_CHARACTERS]
+    return _SPACING.sub(" ", before), _SPACING.sub(" ", after)

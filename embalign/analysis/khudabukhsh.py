@@ -1,8 +1,45 @@
 """The recipe of KhudaBukhsh, Sarkar, Kamlet & Mitchell 2021, "We don't speak the same language".
 
-A rotation on stop words translates one side's most frequent words into the other's, by plain cosine. A word is
-misaligned when its best match is another word.
+A rotation on function words translates the 5,000 most frequent other words into the 10,000 most frequent, by plain
+cosine. A word is misaligned when its best match is another word.
 """
+
+import numpy as np
+import pandas as pd
+
+from embalign.analysis.counterparts import best_matches, word_columns
+from embalign.analysis.function_words import function_words, languages
+from embalign.analysis.maps import fit_map
+from embalign.analysis.matching import Matching
+from embalign.errors import InputError
 
 SOURCE_WORDS = 5_000
 TARGET_WORDS = 10_000
+FEWEST_FUNCTION_WORDS = 20
+
+
+def misaligned(matching: Matching, *, reverse: bool = False) -> pd.DataFrame:
+    """The columns of `ranking.misaligned`, with distance as the score and the misaligned words first.
+
+    `attrs` holds the language of the function words and how many of them were seeds.
+    """
+    rows_a, rows_b = matching.rows_a[:TARGET_WORDS], matching.rows_b[:TARGET_WORDS]
+    listed = {language: np.isin(rows_a, matching.find(0, function_words(language))) for language in languages()}
+    language, is_seed = max(listed.items(), key=lambda item: item[1].sum())
+    if is_seed.sum() < FEWEST_FUNCTION_WORDS or is_seed.all():
+        raise InputError(
+            f"The recipe of KhudaBukhsh et al. needs {FEWEST_FUNCTION_WORDS} shared function words, and other words to "
+            f"translate. Of these {len(rows_a):,} shared words, {is_seed.sum()} are function words in a language "
+            "that has a list. Choose another measure."
+        )
+    map = fit_map(matching.a, matching.b, rows_a[is_seed], rows_b[is_seed])
+    asked = np.flatnonzero(~is_seed)[:SOURCE_WORDS]
+    table = word_columns(map, rows_a[asked], rows_b[asked], reverse)
+    distance = np.maximum(1 - map.similarity(rows_a[asked], rows_b[asked]), 0, dtype=np.float64)
+    if reverse:
+        map, rows_a, rows_b = map.reversed, rows_b, rows_a
+    matches = best_matches(map, rows_a[asked], rows_b[asked], rows_a, rows_b, csls=False)
+    table = table.assign(score=distance, distance=distance).join(matches)
+    table = table.sort_values(["changed", "score"], ascending=False, kind="stable", ignore_index=True)
+    table.attrs = {"language": language, "seeds": int(is_seed.sum())}
+    return table

@@ -1,0 +1,35 @@
+"""One word's nearest neighbours in both spaces, side by side."""
+
+import numpy as np
+import pandas as pd
+
+from embalign.analysis.matching import Matching
+from embalign.search import Floats, Rows
+from embalign.space import Space
+from embalign.vocabulary import MISSING
+
+
+def nearest_words(space: Space, rows: Rows, k: int) -> tuple[Rows, Floats]:
+    """Rows and cosines of the k nearest other words in the original space, each (rows, k)."""
+    return space.nearest(space.unit(rows), k, exclude=rows)
+
+
+def surroundings(matching: Matching, row_a: int, row_b: int, k: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """For each space: neighbour, similarity and status. A space that lacks the word gets no rows.
+
+    The status is "shared" (in both lists), "own" (the other space has the word, but not in its list) or "absent" (the
+    other vocabulary lacks it).
+    """
+    spaces = matching.a, matching.b
+    found = [
+        [part.ravel() for part in nearest_words(space, np.array([] if row == MISSING else [row], dtype=np.int64), k)]
+        for space, row in zip(spaces, (row_a, row_b), strict=True)
+    ]
+
+    def table(side: int) -> pd.DataFrame:
+        rows, cosines = found[side]
+        twins = matching.partners[side][rows]
+        status = np.where(twins == MISSING, "absent", np.where(np.isin(twins, found[1 - side][0]), "shared", "own"))
+        return pd.DataFrame({"neighbour": spaces[side].vocabulary.take(rows), "similarity": cosines, "status": status})
+
+    return table(0), table(1)

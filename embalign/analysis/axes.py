@@ -77,7 +77,7 @@ def axis(
 
     A pair with a word that the space lacks is dropped whole and listed in `.missing`, as is a missing word of a list.
     """
-    poles = pairs if isinstance(pairs, Poles) else Poles.given(pairs, positive, negative)
+    poles = (pairs if isinstance(pairs, Poles) else Poles.given(pairs, positive, negative)).spelled_for(space)
     kept, missing = poles.split(poles.known_in(space))
     if not kept.positive or not kept.negative:
         raise InputError(poles.explain_empty(space))

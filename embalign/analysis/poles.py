@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from embalign.analysis.spelling import find
 from embalign.errors import InputError
 from embalign.search import Rows
 from embalign.space import Space
@@ -60,6 +61,12 @@ class Poles:
     def smallest_group(self) -> int:
         return min(len(self.positive), len(self.negative))
 
+    def spelled_for(self, space: Space, rows: Rows | None = None) -> "Poles":
+        """With each word as the space writes it, such as “she_PRON”. `rows` are those of both poles, if known."""
+        words = self.positive + self.negative
+        words = spelled(space, words, find(space, words) if rows is None else rows)
+        return Poles(words[: len(self.positive)], words[len(self.positive) :], self.paired)
+
     def rows_in(self, space: Space) -> tuple[Rows, Rows]:
         return space.vocabulary.rows(self.positive), space.vocabulary.rows(self.negative)
 
@@ -89,6 +96,11 @@ def explain_lacking(spaces: Sequence[Space], lists: Sequence[Sequence[str]]) -> 
     return [space.explain_missing(words) for space, words in zip(spaces, lacking, strict=True) if words]
 
 
+def spelled(space: Space, words: Sequence[str], rows: Rows) -> tuple[str, ...]:
+    """The words at `rows`, and as they were typed where the space lacks them."""
+    return tuple(word if row == MISSING else space.vocabulary[row] for word, row in zip(words, rows, strict=True))
+
+
 def distinct(words: Iterable[str] | str) -> list[str]:
     return [words] if isinstance(words, str) else list(dict.fromkeys(words))
 
@@ -98,7 +110,7 @@ def known_words(space: Space, words: Iterable[str] | str, what: str) -> tuple[li
     words = distinct(words)
     if not words:
         raise InputError(f"There are no words in {what}. Give at least one.")
-    rows = space.vocabulary.rows(words)
+    rows = find(space, words)
     known = rows != MISSING
     if not known.any():
         raise InputError(f"No word is left in {what}: {space.explain_missing(words)}")

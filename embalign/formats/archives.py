@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -38,10 +38,18 @@ _FORECAST_AFTER = 256 << 20
 
 @dataclass(frozen=True)
 class Member:
-    """A plain file. `name` is what the user knows it by, such as `left/1990.txt`; `path` is where its bytes are."""
+    """A plain file. `name` is what the user knows it by, such as `left/1990.txt`; `path` is where its bytes are.
+
+    `origin` is the file that the user gave, if this is that file or its whole content.
+    """
 
     name: PurePosixPath
     path: Path
+    origin: Path | None = None
+
+    @property
+    def is_documentation(self) -> bool:
+        return bool(re.match(r"(?i)(read_?me|licen[cs]e|copying|citation|changelog)(\.|$)", self.name.name))
 
 
 @contextmanager
@@ -59,7 +67,7 @@ def unpacked(paths: Paths, inspect: Callable[[bytes], None] | None = None) -> It
         members: list[Member] = []
         for path in given:
             name = PurePosixPath(unicodedata.normalize("NFC", path.relative_to(root).as_posix()))
-            members += unpacker.expand(Member(name, path), depth=0, alone=len(given) == 1)
+            members += unpacker.expand(Member(name, path, path), depth=0, alone=len(given) == 1)
         yield members
 
 
@@ -79,6 +87,14 @@ def as_paths(paths: Paths) -> list[Path]:
             "Compress them, or ask the operator to raise EMBALIGN_MAX_UPLOAD."
         )
     return given
+
+
+def check_unpacked(size: int, limits: Settings) -> None:
+    if size > limits.max_unpacked:
+        raise InputError(
+            f"Unpacked, this is over the limit of {limits.max_unpacked.human_readable(decimal=True)}. "
+            "Give fewer or smaller files, or ask the operator to raise EMBALIGN_MAX_UNPACKED."
+        )
 
 
 def bare_name(name: PurePosixPath) -> PurePosixPath:
@@ -142,7 +158,11 @@ class _Unpacker:
             stream.seek(0)
             if is_tar:
                 return self._untar(stream, inside)
-            return [self._write(bare_name(member.name), stream, lambda: raw.tell() / size)] if opener else None
+            if opener is None:
+                return None
+            return [
+                replace(self._write(bare_name(member.name), stream, lambda: raw.tell() / size), origin=member.origin)
+            ]
 
     def _unzip(self, member: Member, inside: PurePosixPath) -> list[Member] | None:
         with zipfile.ZipFile(member.path) as archive:
@@ -191,11 +211,7 @@ class _Unpacker:
         return Member(name, path)
 
     def _allow(self, more_bytes: int, more_files: int = 0) -> None:
-        if self.bytes + more_bytes > self.limits.max_unpacked:
-            raise InputError(
-                f"Unpacked, this is over the limit of {self.limits.max_unpacked.human_readable(decimal=True)}. "
-                "Give fewer or smaller files, or ask the operator to raise EMBALIGN_MAX_UNPACKED."
-            )
+        check_unpacked(self.bytes + more_bytes, self.limits)
         if self.files + more_files > self.limits.max_archive_files:
             raise InputError(
                 f"The archive holds more than the limit of {self.limits.max_archive_files:,} files. "

@@ -8,7 +8,9 @@ from typing import Any
 import pyarrow as pa
 
 from embalign.errors import InputError
+from embalign.formats.archives import check_unpacked
 from embalign.formats.delimited import Rows
+from embalign.settings import Settings
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 ARROW_MAGIC = (b"PAR1", b"ARROW1")
@@ -51,17 +53,39 @@ def arrow_table(path: Path, name: str) -> pa.Table:
 
     try:
         with pa.OSFile(str(path)) as file:
-            is_parquet = file.read(4) == b"PAR1"
-            table = parquet.ParquetFile(file).read() if is_parquet else pa.ipc.open_file(file).read_all()
+            if file.read(4) == b"PAR1":
+                source = parquet.ParquetFile(file)
+                groups = map(source.metadata.row_group, range(source.num_row_groups))
+                check_unpacked(sum(group.total_byte_size for group in groups), Settings())
+                table = source.read()
+            else:
+                table = pa.ipc.open_file(file).read_all()
         table.validate(full=True)
         return table.rename_columns(table.column_names)
     except (pa.ArrowException, OSError, UnicodeError):
         raise InputError(f"{name} is cut short or damaged, probably an incomplete download. Get it again.") from None
 
 
+def text_array(cells: list[str]) -> pa.Array:
+    try:
+        return pa.array(cells, pa.large_string())
+    except UnicodeError:  # JSON can hold half of an emoji
+        return pa.array([cell.encode(errors="replace") for cell in cells], pa.large_string())
+
+
+def as_text_table(table: pa.Table) -> pa.Table:
+    def convert(column: pa.ChunkedArray) -> pa.ChunkedArray:
+        if pa.types.is_string(column.type) or pa.types.is_large_string(column.type) or pa.types.is_integer(column.type):
+            return column.cast(pa.large_string()).fill_null("")
+        return text_array([as_text(value) for value in column.to_pylist()])
+
+    flat = table.flatten()
+    return pa.table([convert(column) for column in flat.columns], names=flat.column_names)
+
+
 def arrow_rows(table: pa.Table) -> Rows:
-    columns = [[as_text(value) for value in column.to_pylist()] for column in table.columns]
-    return [table.column_names, *map(list, zip(*columns, strict=True))]
+    table = as_text_table(table)
+    return [table.column_names, *map(list, zip(*(column.to_pylist() for column in table.columns), strict=True))]
 
 
 def json_rows(text: str, name: str) -> Rows:

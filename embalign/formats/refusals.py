@@ -1,4 +1,4 @@
-"""The two refusals that the user can overrule, so that a page can offer to try again."""
+"""Refusals that callers tell apart. The user can overrule the first two, so a page offers to try again."""
 
 from embalign.errors import InputError
 
@@ -37,3 +37,14 @@ class EncodingError(InputError):
 
 class MissingRowsError(InputError):
     """Far fewer rows than the header promises. Try again with `load_anyway=True` to keep those that are there."""
+
+    @classmethod
+    def because(cls, finding: str) -> "MissingRowsError":
+        return cls(
+            f"{finding}, so this looks like an incomplete download that was cut short. Download it again, or "
+            "choose to load it anyway."
+        )
+
+
+class NotVectorsError(InputError):
+    """A sound file of another kind. Beside vectors it may be their word list, or just a README."""

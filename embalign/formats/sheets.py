@@ -1,13 +1,26 @@
 """Any table file, or rows that were typed or pasted, as rows of text."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
 from statistics import median_high
 
+import pyarrow as pa
+
 from embalign.errors import InputError
-from embalign.formats.archives import Paths, unpacked
-from embalign.formats.cells import ARROW_MAGIC, WORKBOOK_MAGIC, arrow_rows, arrow_table, json_rows, workbook_rows
+from embalign.formats.archives import Member, Paths, unpacked
+from embalign.formats.cells import (
+    ARROW_MAGIC,
+    WORKBOOK_MAGIC,
+    arrow_rows,
+    arrow_table,
+    as_text_table,
+    json_rows,
+    text_array,
+    workbook_rows,
+)
 from embalign.formats.decoding import decode, head_of
 from embalign.formats.delimited import Rows, split_rows
 from embalign.formats.refusals import EncodingError
@@ -22,7 +35,20 @@ def read_sheet(path: Paths, *, encoding: str | None = None, name: str | None = N
     All rows have one length, and the header, if there is one, comes first. Cells are text as written, so `NA` and
     `007` stay. Empty rows, empty columns and titles above the table are left out. `name` is for messages.
     """
-    content, name = read_content(path, encoding=encoding, name=name)
+    return as_sheet(*read_content(path, encoding=encoding, name=name))
+
+
+def read_table(path: Paths, *, encoding: str | None = None, name: str | None = None) -> pa.Table:
+    """As `read_sheet`, with the first row as the names of columns of large strings. For large files."""
+    with _only_file(path) as member:
+        name = name or member.name.name
+        if head_of(member.path).startswith(ARROW_MAGIC):
+            return as_text_table(arrow_table(member.path, name))
+        header, *body = as_sheet(plain_content(member.path, encoding, name), name) or [[]]
+    return pa.table([text_array([row[at] for row in body]) for at in range(len(header))], names=header)
+
+
+def as_sheet(content: str | Rows, name: str) -> Rows:
     return parse_sheet(content, name) if isinstance(content, str) else tidy(content, name)
 
 
@@ -33,13 +59,19 @@ def parse_sheet(text: str, name: str = "the table") -> Rows:
 
 def read_content(path: Paths, *, encoding: str | None = None, name: str | None = None) -> tuple[str | Rows, str]:
     """The text of a file, or its rows where the format itself divides them; and the file's name."""
+    with _only_file(path) as member:
+        name = name or member.name.name
+        return plain_content(member.path, encoding, name), name
+
+
+@contextmanager
+def _only_file(path: Paths) -> Iterator[Member]:
     with unpacked(path) as members:
-        tables = [member for member in members if not re.match(r"(?i)readme|licen[cs]e", member.name.name)] or members
+        tables = [member for member in members if not member.is_documentation] or members
         if len(tables) != 1:
-            listed = ", ".join(str(member.name) for member in tables[:5])
-            raise InputError(f"One table is needed, but there are {len(tables):,} files ({listed}). Give just one.")
-        name = name or tables[0].name.name
-        return plain_content(tables[0].path, encoding, name), name
+            listed = "".join(f" {member.name}," for member in tables[:5])
+            raise InputError(f"One table is needed, but there are {len(tables):,} files:{listed} so give just one.")
+        yield tables[0]
 
 
 def plain_content(path: Path, encoding: str | None, name: str) -> str | Rows:

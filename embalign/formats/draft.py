@@ -1,0 +1,179 @@
+"""What every reader produces, and the one set of rules that turns it into a Space."""
+
+import codecs
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from embalign.errors import InputError
+from embalign.formats.decoding import codec_named
+from embalign.formats.refusals import EncodingError, MissingRowsError
+from embalign.search import Floats, lengths
+from embalign.settings import Settings
+from embalign.space import Space
+
+Words = Sequence[str | bytes]
+
+_TOLERATED_SHARE = 0.01
+_TOLERATED_MISSING_ROWS = 100
+_BLOCK = 8192
+
+
+@dataclass
+class Draft:
+    """Rows as the file has them.
+
+    Attributes:
+        words: None for a bare matrix. Bytes are in `encoding`, or else in the one that the user gave.
+        declared: how many rows the header promised.
+        cut: the file ends within a row, which is not among these.
+    """
+
+    words: Words | None
+    vectors: Floats
+    counts: NDArray[np.int64] | None = None
+    notes: list[str] = field(default_factory=list)
+    declared: int | None = None
+    cut: bool = False
+    encoding: str | None = None
+
+
+def check_size(words: int, dimensions: int, name: str, limits: Settings | None = None) -> None:
+    limits = limits or Settings()
+    if words > limits.max_words:
+        raise InputError(
+            f"{name} has at least {words:,} words, and the limit is {limits.max_words:,}. Keep only the most "
+            "frequent words, or ask the operator to raise EMBALIGN_MAX_WORDS."
+        )
+    if dimensions > limits.max_dimensions:
+        raise InputError(
+            f"{name} has {dimensions:,} dimensions, and the limit is {limits.max_dimensions:,}. If each column is a "
+            "word, transpose the table. Otherwise ask the operator to raise EMBALIGN_MAX_DIMENSIONS."
+        )
+
+
+def as_matrix(array: NDArray[np.generic], name: str) -> Floats:
+    """A float32 copy in memory, made only once the shape is known to be within the limits."""
+    if array.ndim != 2 or array.dtype.kind not in "fiu":
+        raise InputError(f"{name} holds {array.dtype} of shape {array.shape}. Save a matrix with a row for each word.")
+    check_size(array.shape[0], array.shape[1], name)
+    with np.errstate(all="ignore"):
+        return np.array(array, dtype=np.float32, order="C")
+
+
+def finish(draft: Draft, name: str, encoding: str | None, load_anyway: bool) -> Space:
+    """Decode the words and drop the rows that cannot be used, noting each loss. Consumes the draft."""
+    assert draft.words is not None
+    check_size(draft.vectors.shape[0], draft.vectors.shape[1], name)
+    notes = _row_count_notes(draft, name, load_anyway) + draft.notes
+    if not draft.vectors.size:
+        raise InputError(f"{name} holds no vectors. Export or download it again.")
+    words, damage = decode_words(draft.words, draft.encoding or encoding, name)
+    with np.errstate(all="ignore"):
+        norms = lengths(draft.vectors)
+    keep, losses = _usable(words, norms, name)
+    counts = draft.counts
+    if counts is not None and (counts.max() <= 0 or counts.min() < 0 or is_countdown(counts)):
+        counts = None
+        notes.append("The counts in the file are placeholders, not counts of words, so they were left out.")
+    vectors = draft.vectors
+    if not keep.all():
+        rows = np.flatnonzero(keep)
+        for start in range(0, len(rows), _BLOCK):  # in place, because the matrix may fill half the memory
+            block = rows[start : start + _BLOCK]
+            vectors[start : start + len(block)] = vectors[block]
+        words, vectors = [words[row] for row in rows], vectors[: len(rows)]
+    space = Space(words, vectors, None if counts is None else counts[keep], notes=notes + damage + losses)
+    space.norms = norms[keep]
+    return space
+
+
+def decode_words(raw: Words, encoding: str | None, name: str) -> tuple[list[str], list[str]]:
+    """The words in NFC, and notes on those that are damaged. Too much damage means another encoding."""
+    codec = codec_named(encoding)
+    words, broken = [], []
+    for word in raw:
+        try:
+            text = word.decode(codec) if isinstance(word, bytes) else word
+        except UnicodeError:
+            assert isinstance(word, bytes)
+            text = word.decode(codec, errors="replace")
+            broken.append((word, text))
+        words.append(text if text.isascii() else unicodedata.normalize("NFC", text.encode(errors="replace").decode()))
+    if not broken:
+        return words, []
+    # "café" in Latin-1 also looks cut in mid-character, so that needs other words to vouch for the encoding.
+    vouched = sum(not word.isascii() for word in words) >= 2 * len(broken)
+    is_cut = [_ends_early(word, codec) and (vouched or not text[:-1].isascii()) for word, text in broken]
+    cut = [text for (_, text), early in zip(broken, is_cut, strict=True) if early]
+    damaged = [text for (_, text), early in zip(broken, is_cut, strict=True) if not early]
+    if len(damaged) > _TOLERATED_SHARE * len(words):
+        raise EncodingError.because(
+            f"In {name}, {len(damaged):,} of {len(words):,} words, such as “{damaged[0][:40]}”, are not valid "
+            f"{codec.upper()}"
+        )
+    return words, [
+        *_tell("Kept {} cut in mid-character", "word", cut),
+        *_tell("Kept {} with bytes that the encoding does not allow, shown as �", "word", damaged),
+    ]
+
+
+def _ends_early(word: bytes, codec: str) -> bool:
+    try:
+        codecs.getincrementaldecoder(codec)().decode(word, final=False)
+    except UnicodeError:
+        return False
+    return True
+
+
+def _row_count_notes(draft: Draft, name: str, load_anyway: bool) -> list[str]:
+    found, declared = len(draft.vectors), draft.declared
+    if draft.cut:
+        finding = f"{name} ends in the middle of row {found + 1:,}" + (f" of {declared:,}" if declared else "")
+        if not load_anyway:
+            raise MissingRowsError.because(finding)
+        return [f"{finding}. The {found:,} whole rows before it were loaded."]
+    if declared is None or declared == found:
+        return []
+    finding = f"The header of {name} promises {declared:,} rows, but there are {found:,}"
+    if declared - found > max(_TOLERATED_MISSING_ROWS, _TOLERATED_SHARE * declared) and not load_anyway:
+        raise MissingRowsError.because(finding)
+    return [f"{finding}. All of them were read."]
+
+
+def _usable(words: list[str], norms: Floats, name: str) -> tuple[NDArray[np.bool_], list[str]]:
+    faults = {
+        "Dropped {} with NaN, missing or infinite values": ~np.isfinite(norms),
+        "Dropped {} of all zeros": norms == 0,
+        "Dropped {} whose word is blank": np.array([not word or word.isspace() for word in words]),
+    }
+    keep, notes = np.ones(len(words), dtype=bool), []
+    for sentence, faulty in faults.items():
+        notes += _tell(sentence, "row", [words[row] for row in np.flatnonzero(faulty & keep)])
+        keep &= ~faulty
+    if not np.isfinite(norms).any():
+        raise InputError(f"Every vector in {name} holds NaN or infinity, so the training failed. Train it again.")
+    if not keep.any():
+        raise InputError(f"No row of {name} can be used. {' '.join(notes)} Export or train it again.")
+    if len(set(words)) < len(words):
+        first = {words[row]: row for row in np.flatnonzero(keep)[::-1].tolist()}
+        repeats = np.setdiff1d(np.flatnonzero(keep), list(first.values()))
+        notes += _tell("Dropped {}, keeping each word's first", "duplicate row", [words[row] for row in repeats])
+        keep[repeats] = False
+    return keep, notes
+
+
+def is_countdown(counts: NDArray[np.int64]) -> bool:
+    """gensim numbers the words from n down to 1 when a file has no counts, and exports carry that on."""
+    return len(counts) > 1 and np.array_equal(counts, np.arange(len(counts), 0, -1))
+
+
+def _tell(sentence: str, noun: str, words: list[str]) -> list[str]:
+    if not words:
+        return []
+    shown = ", ".join(f"“{word[:40]}”" for word in words[:3] if word.strip())
+    examples = f" ({shown}{', …' if len(words) > 3 else ''})" if shown else ""
+    return [sentence.format(f"{len(words):,} {noun}{'s' * (len(words) > 1)}") + f"{examples}."]

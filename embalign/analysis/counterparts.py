@@ -27,7 +27,7 @@ def frequent_rows(space: Space, limit: int, min_count: int, also: Rows) -> Rows:
 
 
 def best_matches(map: Map, rows: Rows, twins: Rows, pool_a: Rows, pool_b: Rows, *, csls: bool = True) -> pd.DataFrame:
-    """For (n,) rows of a whose own rows in b are `twins`: match, changed, and mutual (that match's match is the word)."""
+    """For (n,) rows of a whose own rows in b are `twins`: match, changed, and mutual (it is matched back)."""
     found = map.matches(rows, csls=csls, among=pool_b)[0][:, 0]
     changed = found != twins
     # Two words with the very same vector are equally good matches, and then the word has not changed.

@@ -15,7 +15,7 @@ from embalign.errors import InputError
 
 SOURCE_WORDS = 5_000
 TARGET_WORDS = 10_000
-FEWEST_FUNCTION_WORDS = 20
+FEWEST_FUNCTION_WORDS = 10
 
 
 def misaligned(matching: Matching, *, reverse: bool = False) -> pd.DataFrame:

@@ -2,15 +2,13 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from embalign.errors import InputError
 from embalign.search import Floats
-
-Method = Literal["pca", "umap", "tsne"]
+from embalign.study.ranking import ProjectionMethod
 
 NAMES: dict[str, str] = {"pca": "PCA", "umap": "UMAP", "tsne": "t-SNE"}
 FEWEST_POINTS = 5
@@ -21,7 +19,7 @@ class Projection:
     """points is (n, 2). variance is the share that each axis holds, which only PCA can tell."""
 
     points: NDArray[np.float64]
-    method: Method = "pca"
+    method: ProjectionMethod = "pca"
     variance: tuple[float, float] | None = None
 
     @property
@@ -32,7 +30,7 @@ class Projection:
         return f"First component ({first:.0%} of variance)", f"Second component ({second:.0%} of variance)"
 
 
-def project(vectors: Floats, method: Method = "pca", seed: int = 0) -> Projection:
+def project(vectors: Floats, method: ProjectionMethod = "pca", seed: int = 0) -> Projection:
     """Project (n, d) unit vectors. To show two spaces together, align them and project all their points at once.
 
     UMAP takes many seconds to load and is not safe in threads: call it in a worker process.
@@ -47,7 +45,7 @@ def project(vectors: Floats, method: Method = "pca", seed: int = 0) -> Projectio
     return Projection(_pca(points[place.ravel()]).points, method)
 
 
-def check_points(count: int, method: Method) -> None:
+def check_points(count: int, method: ProjectionMethod) -> None:
     """Raises InputError where there are too few points for the method."""
     if not count:
         raise InputError("There is nothing to draw. Give at least one word.")

@@ -1,7 +1,7 @@
 """Which shared words differ most between two aligned spaces."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,8 @@ from embalign.analysis.frequency import Frequency, shared_frequency
 from embalign.analysis.score import scores, usage_by_shared_word
 from embalign.errors import InputError
 from embalign.search import Rows
+from embalign.study.ranking import LIMIT, MIN_COUNT, Measure
 
-Measure = Literal["adjusted", "distance", "overlap", "khudabukhsh"]
-
-LIMIT = 20_000
-MIN_COUNT = 20
 _PEERS_ON_DEMAND = 2000
 
 
@@ -150,8 +147,9 @@ def misaligned(
         neighbours: add overlap, and the neighbours that only one side has (only_a, only_b).
 
     Returns:
-        word, score, distance (cosine, after alignment), match (the best match on the other side), changed (it is another
-        word), mutual (and that word's best match is this one), frequency_rank, and count_a and count_b where known.
+        word, score, distance (cosine, after alignment), match (the best match on the other side), changed (it is
+        another word), mutual (and that word's best match is this one), frequency_rank, and count_a and count_b where
+        they are known.
     """
     if measure not in get_args(Measure):
         raise InputError(f"There is no measure “{measure}”. Choose one of {', '.join(get_args(Measure))}.")

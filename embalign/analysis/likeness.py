@@ -1,0 +1,67 @@
+"""How alike two spaces are, in each direction, on words that they share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from embalign.analysis.function_words import function_words
+from embalign.analysis.khudabukhsh import FEWEST_FUNCTION_WORDS, SOURCE_WORDS, TARGET_WORDS
+from embalign.analysis.maps import Map, fit_map
+from embalign.analysis.overlap import jaccard, neighbours_among
+from embalign.analysis.quality import wilson_interval
+from embalign.analysis.sides import Side
+from embalign.analysis.spelling import find
+from embalign.errors import InputError
+from embalign.search import Rows
+from embalign.space import Space
+from embalign.study.many import Recipe
+
+FOLDS = 5
+
+
+def vocabulary_size(recipe: Recipe) -> int:
+    return TARGET_WORDS if recipe.measure == "khudabukhsh" else recipe.words
+
+
+def likeness(a: Space, b: Space, rows_a: Rows, rows_b: Rows, recipe: Recipe) -> NDArray[np.float64]:
+    """(2, 4): from a into b and from b into a, the score, its 95% interval over words, and the number of words.
+
+    rows_a and rows_b are the same words in both spaces, most frequent first.
+    """
+    if recipe.measure == "overlap":
+        overlap = jaccard(neighbours_among(a.unit(rows_a)), neighbours_among(b.unit(rows_b)))
+        mean, margin = overlap.mean(), 1.96 * overlap.std(ddof=1) / np.sqrt(len(overlap))
+        return np.array([[mean, max(mean - margin, 0), min(mean + margin, 1), len(overlap)]] * 2)
+    sides = centred_on(a, rows_a), centred_on(b, rows_b)
+    trials = _on_function_words(a, rows_a, recipe.language) if recipe.measure == "khudabukhsh" else _folds(len(rows_a))
+    hits, total = np.zeros(2, dtype=np.int64), 0
+    for seeds, asked in trials:
+        rotation = fit_map(*sides, rows_a[seeds], rows_b[seeds])
+        hits += _hits(rotation, rows_a, rows_b, asked), _hits(rotation.reversed, rows_b, rows_a, asked)
+        total += len(asked)
+    return np.array([[found / total, *wilson_interval(found, total), total] for found in hits])
+
+
+def centred_on(space: Space, rows: Rows) -> Side:
+    """Centring both spaces on the same words keeps a difference in their vocabularies from shifting every word."""
+    return Side(space, space.unit(rows).mean(axis=0))
+
+
+def _hits(rotation: Map, rows: Rows, partners: Rows, asked: Rows) -> int:
+    return int(np.sum(rotation.matches(rows[asked], csls=False, among=partners)[0][:, 0] == partners[asked]))
+
+
+def _folds(count: int) -> list[tuple[Rows, Rows]]:
+    """Each word is translated by a rotation that never saw it. On its own seeds, one makes unrelated spaces agree."""
+    fold = np.arange(count) % FOLDS
+    return [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in range(FOLDS)]
+
+
+def _on_function_words(space: Space, rows: Rows, language: str) -> list[tuple[Rows, Rows]]:
+    is_seed = np.isin(rows, find(space, function_words(language)))
+    if is_seed.sum() < FEWEST_FUNCTION_WORDS or is_seed.all():
+        raise InputError(
+            f"{is_seed.sum()} of the {len(rows):,} words in every group are {language} function words. The recipe of "
+            f"KhudaBukhsh et al. needs {FEWEST_FUNCTION_WORDS} of them, and other words to translate. Choose the "
+            "language of the texts, or another measure."
+        )
+    return [(np.flatnonzero(is_seed), np.flatnonzero(~is_seed)[:SOURCE_WORDS])]

@@ -1,0 +1,96 @@
+"""A word's neighbours in each period. They come from the spaces as they are, and need no alignment."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+
+from embalign.analysis.collection import Collection, Spaces
+from embalign.errors import InputError
+from embalign.search import Rows
+from embalign.space import Space
+from embalign.vocabulary import MISSING
+
+
+def timeline(spaces: Spaces, words: str | Sequence[str], k: int = 10) -> pd.DataFrame:
+    """A row for each word and period, in order of time.
+
+    `spaces` maps each period's label to its space, or lists spaces that are named for their periods. Columns:
+
+    - word, period
+    - neighbours: the k nearest words, nearest first; empty where the period lacks the word
+    - jaccard: their overlap with those of the period before; NaN where either period lacks the word
+    - arrivals, departures: the neighbours that the period before did not have, and those that only it had
+    - count, per_million: the word's frequency, where counts are known; rank: its place by frequency, from 1
+    """
+    return neighbour_timeline(Collection(spaces), [words] if isinstance(words, str) else list(dict.fromkeys(words)), k)
+
+
+def neighbour_timeline(collection: Collection, words: Sequence[str], k: int = 10) -> pd.DataFrame:
+    if k < 1:
+        raise InputError(f"k is {k}. Ask for at least one neighbour.")
+    rows = collection.require(words)
+    # One word against one space is bound by the speed of memory, which a single core cannot use up.
+    with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+        found = list(pool.map(lambda space, own: _neighbours(space, own, k), collection.spaces, rows))
+    tables = [
+        pd.DataFrame(
+            {
+                "word": word,
+                "period": collection.labels,
+                **_turnover(collection, [lists[column] for lists in found]),
+                **frequencies(collection, rows[:, column]),
+            }
+        )
+        for column, word in enumerate(words)
+    ]
+    return pd.concat(tables, ignore_index=True)
+
+
+def frequencies(collection: Collection, rows: Rows) -> dict[str, pd.Series]:
+    """One word's count, count per million and rank in each period. Missing, never zero, where it has no vector."""
+    counts, shares, ranks = (np.full(len(collection), np.nan) for _ in range(3))
+    for period in np.flatnonzero(rows != MISSING):
+        space, row = collection.spaces[period], rows[period]
+        if space.counts is None:
+            ranks[period] = row + 1
+        else:
+            counts[period] = space.counts[row]
+            shares[period] = 1e6 * counts[period] / max(space.counts.sum(), 1)
+            ranks[period] = 1 + np.count_nonzero(space.counts > counts[period])
+    return {
+        "count": pd.Series(counts, dtype="Int64"),
+        "per_million": pd.Series(shares),
+        "rank": pd.Series(ranks, dtype="Int64"),
+    }
+
+
+def as_text(table: pd.DataFrame) -> str:
+    """One word's timeline, a line a period: `1782 0.2 word1 ... word10`. An overlap that is not known is NA.
+
+    Spaces inside a label or a word become `_`, so that each line splits into its fields.
+    """
+    lines = (
+        [str(row.period), "NA" if np.isnan(row.jaccard) else f"{row.jaccard:.3g}", *row.neighbours]
+        for row in table.itertuples()
+    )
+    return "".join(" ".join("_".join(field.split()) for field in line) + "\n" for line in lines)
+
+
+def _neighbours(space: Space, rows: Rows, k: int) -> list[list[str]]:
+    present = rows[rows != MISSING]
+    found = iter(space.nearest(space.unit(present), k, exclude=present)[0] if len(present) else ())
+    return [[] if row == MISSING else space.vocabulary.take(next(found)) for row in rows]
+
+
+def _turnover(collection: Collection, lists: list[list[str]]) -> dict[str, list]:
+    keyed = [dict(zip(collection.keys(words), words, strict=True)) for words in lists]
+    steps = [(before, now) if before and now else ({}, {}) for before, now in zip([{}, *keyed], keyed, strict=False)]
+    return {
+        "jaccard": [len(before.keys() & now) / len(before | now) if now else np.nan for before, now in steps],
+        "neighbours": lists,
+        "arrivals": [[now[key] for key in now if key not in before] for before, now in steps],
+        "departures": [[before[key] for key in before if key not in now] for before, now in steps],
+    }

@@ -29,7 +29,7 @@ class Settings(BaseSettings):
     max_archive_files: PositiveInt = 200_000
     max_tokens: PositiveInt = 500_000_000
 
-    cache_memory: ByteSize = ByteSize(2 * GB)
+    cache_memory: ByteSize = ByteSize(1 * GB)
     workers: PositiveInt = 2
     task_memory: ByteSize = ByteSize(16 * GB)
     task_seconds: PositiveInt = 6 * 3600

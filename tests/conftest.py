@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from embalign.jobs.executor import close_executors
+from embalign.store.store import open_store
+from embalign.store.workspace import Workspace
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
@@ -24,3 +28,10 @@ def shared_data():
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("EMBALIGN_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def workspace():
+    """A visitor's side of a new, empty store."""
+    yield Workspace(open_store(), "visitor")
+    close_executors()

@@ -4,6 +4,7 @@ from functools import reduce
 from typing import Any, Literal
 
 from embalign.study.axes import AxesSettings
+from embalign.study.figures import FigureEdit
 from embalign.study.many import GroupsSettings, TimelineSettings
 from embalign.study.ranking import MapSettings, RankingSettings, WordSettings
 from embalign.study.section import Section
@@ -18,6 +19,7 @@ class Study(Section):
     b: str = ""
     collection: str = ""
     glosses: str = ""
+    figures: tuple[FigureEdit, ...] = ()
     seeds: SeedSettings = SeedSettings()
     map: MapSettings = MapSettings()
     ranking: RankingSettings = RankingSettings()

@@ -1,0 +1,114 @@
+"""One cache for all visitors' results, within a budget of bytes. Each result is computed once, however many ask."""
+
+import dataclasses
+import mmap
+import sys
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future
+from functools import wraps
+from itertools import islice
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache
+
+from embalign.settings import Settings
+from embalign.space import Space
+from embalign.store.items import Item
+from embalign.store.store import removal_listeners
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_SAMPLE = 24
+# Every entry counts for at least this, which also bounds the number of open memory-mapped files.
+_SMALLEST_ENTRY = 256_000
+
+
+def size_of(value: Any, seen: set[int] | None = None) -> int:
+    """Roughly the bytes that a value keeps alive, without memory-mapped files or the spaces that it refers to."""
+    nested, seen = seen is not None, set() if seen is None else seen
+    if id(value) in seen or (nested and isinstance(value, Space)):
+        return 0
+    seen.add(id(value))
+    if isinstance(value, np.ndarray):
+        if value.base is not None:
+            return size_of(value.base, seen)
+        return value.nbytes + (
+            size_of(value.ravel()[:_SAMPLE].tolist(), seen) * value.size // _SAMPLE * (value.dtype == object)
+        )
+    if isinstance(value, pd.Series):
+        return size_of(value.to_numpy(), seen) if value.dtype == object else value.nbytes
+    if isinstance(value, pd.DataFrame):
+        return sum(size_of(column, {0}) for _, column in value.items())
+    if isinstance(value, dict | list | tuple | set | frozenset):
+        sample = list(islice(value.values() if isinstance(value, dict) else value, _SAMPLE))
+        return sys.getsizeof(value) + sum(size_of(part, seen) for part in sample) * len(value) // max(len(sample), 1)
+    if isinstance(value, mmap.mmap | type) or callable(value):
+        return 0
+    return size_of(vars(value), seen) if hasattr(value, "__dict__") else sys.getsizeof(value)
+
+
+_lock = threading.Lock()
+_results: LRUCache[Hashable, tuple[Any, int]] = LRUCache(Settings().cache_memory, getsizeof=lambda entry: entry[1])
+_underway: dict[Hashable, Future[Any]] = {}
+
+
+def cached(function: Callable[P, T]) -> Callable[P, T]:
+    """Cache on the arguments, which must be hashable: Items, study sections, tuples and plain values.
+
+    Spaces and texts come in as Items, which proves that the caller may open them, and lets their deletion clear the
+    result. Callers share the result, so they must not change it.
+    """
+
+    @wraps(function)
+    def answer(*args: P.args, **kwargs: P.kwargs) -> T:
+        key = (function, args, tuple(sorted(kwargs.items())))
+        mine: Future[T] = Future()
+        with _lock:
+            entry = _results.get(key)
+            future = mine if entry else _underway.setdefault(key, mine)
+        if entry:
+            # Plain tables keep their size; other results may have filled lazy attributes since.
+            return entry[0] if isinstance(entry[0], pd.DataFrame) else _keep(key, entry[0])
+        if future is not mine:
+            return future.result()
+        try:
+            mine.set_result(_keep(key, function(*args, **kwargs)))
+        except BaseException as error:
+            mine.set_exception(error)
+        with _lock:
+            del _underway[key]
+        return mine.result()
+
+    return answer
+
+
+def _keep(key: Hashable, value: T) -> T:
+    size = max(size_of(value), _SMALLEST_ENTRY)
+    with _lock:
+        if size <= _results.maxsize:
+            _results[key] = (value, size)
+    return value
+
+
+def _items_in(value: Any) -> Iterator[Item]:
+    if isinstance(value, Item):
+        yield value
+    elif isinstance(value, tuple | frozenset):
+        for part in value:
+            yield from _items_in(part)
+    elif dataclasses.is_dataclass(value):
+        for field in dataclasses.fields(value):
+            yield from _items_in(getattr(value, field.name))
+
+
+def _forget(removed: set[str]) -> None:
+    with _lock:
+        for key in [key for key in _results if removed and any(item.key in removed for item in _items_in(key))]:
+            del _results[key]
+
+
+removal_listeners.append(_forget)

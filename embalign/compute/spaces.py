@@ -1,0 +1,46 @@
+"""Stored spaces and collections: describing them for the store, and opening them."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from embalign.compute.cache import cached
+from embalign.space import Space
+from embalign.store.items import Draft, Item
+from embalign.store.workspace import Workspace
+from embalign.study import Study
+
+
+@cached
+def open_space(item: Item) -> Space:
+    return Space.open(item.folder, name=item.name, notes=item.meta.get("notes", ()))
+
+
+def pair_of(workspace: Workspace, study: Study) -> tuple[Item, Item]:
+    """The study's two spaces, if the visitor may open them."""
+    return workspace.get(study.a, "space"), workspace.get(study.b, "space")
+
+
+def members_of(workspace: Workspace, collection: Item) -> dict[str, Item]:
+    """A collection's spaces by label, in its order."""
+    return {member["label"]: workspace.get(member["id"], "space") for member in collection.meta["members"]}
+
+
+def space_draft(space: Space, folder: Path, description: str, **meta: Any) -> Draft:
+    """Save a space in `folder`, ready for the store. `description` says where it came from."""
+    space.save(folder)
+    facts = {"words": len(space), "dimensions": space.dimensions, "notes": space.notes, "description": description}
+    if space.counts is not None:
+        facts["tokens"] = int(space.counts.sum())
+    return Draft(kind="space", id=space.content_hash, name=space.name, meta=facts | meta, folder=folder)
+
+
+def collection_draft(
+    name: str, kind: Literal["periods", "groups"], members: Sequence[tuple[str, str]], **meta: Any
+) -> Draft:
+    """An ordered set of spaces, each given as its label and its id."""
+    listed = [{"label": label, "id": space_id} for label, space_id in members]
+    collection_id = hashlib.sha256(json.dumps([kind, listed]).encode()).hexdigest()[:32]
+    return Draft(kind="collection", id=collection_id, name=name, meta={"kind": kind, "members": listed, **meta})

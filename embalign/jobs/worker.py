@@ -1,0 +1,111 @@
+"""Runs one task inside a worker. It touches only the job's folder, and publishes by one atomic rename."""
+
+import errno
+import json
+import os
+import pkgutil
+import shutil
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ConfigDict, TypeAdapter, validate_call
+
+from embalign.errors import InputError
+from embalign.jobs.plan import Task
+from embalign.store.items import Draft
+
+_DRAFTS = TypeAdapter(list[Draft])
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a task failed, for the visitor. `kind` is the name of the error's class."""
+
+    message: str
+    kind: str
+
+
+class Run:
+    """What a task function gets first. It writes its files under `out`, and may return Drafts of items to store."""
+
+    def __init__(self, job_folder: Path, name: str, out: Path) -> None:
+        self.out = out
+        self._job_folder = job_folder
+        self._name = name
+        self._reported = 0.0
+
+    def output_of(self, task_name: str) -> Path:
+        """The `out` folder of a task of an earlier stage."""
+        return output_folder(self._job_folder, task_name)
+
+    def progress(self, fraction: float, message: str = "") -> None:
+        """Say how far this task is. Once the job is cancelled its folder is gone, so this also stops the task."""
+        if time.monotonic() - self._reported > 0.2:
+            self._reported = time.monotonic()
+            draft = self.out.parent / "progress"
+            draft.write_text(json.dumps([float(fraction), message]), encoding="utf-8")
+            draft.replace(self._job_folder / f"{self._name}.progress")
+
+
+def output_folder(job_folder: Path, task_name: str) -> Path:
+    return job_folder / task_name / "out"
+
+
+def is_done(job_folder: Path, task: Task) -> bool:
+    return (job_folder / task.name).exists()
+
+
+def reported_progress(job_folder: Path, task: Task) -> tuple[float, str]:
+    if is_done(job_folder, task):
+        return 1, ""
+    try:
+        fraction, message = json.loads((job_folder / f"{task.name}.progress").read_text(encoding="utf-8"))
+    except FileNotFoundError:
+        return 0, ""
+    return min(max(fraction, 0), 1), message
+
+
+def drafts_of(job_folder: Path, task: Task) -> list[Draft]:
+    return _DRAFTS.validate_json((job_folder / task.name / "drafts.json").read_bytes())
+
+
+def run_task(job_folder: Path, task: Task) -> Failure | None:
+    """Safe to repeat: a second attempt finds the first one's folder, or replaces nothing."""
+    if is_done(job_folder, task):
+        return None
+    try:
+        with tempfile.TemporaryDirectory(dir=job_folder, prefix=".attempt-", ignore_cleanup_errors=True) as scratch:
+            _attempt(job_folder, task, Path(scratch) / "task")
+    except InputError as error:
+        return Failure(str(error), type(error).__name__)
+    except MemoryError:
+        return Failure("This job needed more memory than the server allows one job. Try less data.", "MemoryError")
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return Failure("The server's disk is full. Tell its operator, then try again.", "OSError")
+        if not is_done(job_folder, task):
+            raise
+    return None
+
+
+def _attempt(job_folder: Path, task: Task, attempt: Path) -> None:
+    out = attempt / "out"
+    out.mkdir(parents=True)
+    function = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(pkgutil.resolve_name(task.function))
+    drafts: list[Draft] = function(Run(job_folder, task.name, out), **task.arguments) or []
+    for draft in drafts:
+        if draft.folder and draft.folder.is_relative_to(out):
+            draft.folder = output_folder(job_folder, task.name) / draft.folder.relative_to(out)
+    (attempt / "drafts.json").write_bytes(_DRAFTS.dump_json(drafts))
+    for path in attempt.rglob("*"):
+        if path.is_file():
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+    attempt.rename(job_folder / task.name)
+
+
+def discard_attempts(job_folder: Path) -> None:
+    for attempt in job_folder.glob(".attempt-*"):
+        shutil.rmtree(attempt, ignore_errors=True)

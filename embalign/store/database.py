@@ -1,0 +1,60 @@
+"""The store's SQLite file. Only a coordinating process opens it, never a worker."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from embalign.errors import InputError
+
+FORMAT = 1
+
+
+class Database:
+    """One connection for the process. Streamlit starts a thread for every click, too often to connect in each."""
+
+    def __init__(self, path: Path) -> None:
+        _refuse_newer(path)
+        self._lock = threading.RLock()
+        self._connection = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+        self._connection.row_factory = sqlite3.Row
+        with FileLock(path.with_suffix(".lock")):
+            self._connection.executescript(
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
+            )
+            if self.query("PRAGMA user_version")[0][0] == 0:
+                schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+                self._connection.executescript(f"BEGIN; {schema} PRAGMA user_version={FORMAT}; COMMIT;")
+
+    def query(self, sql: str, *parameters: Any) -> list[sqlite3.Row]:
+        with self._lock:
+            return self._connection.execute(sql, parameters).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and one writer at a time across processes. Transactions may nest."""
+        with self._lock:
+            if self._connection.in_transaction:
+                yield
+                return
+            self._connection.execute("BEGIN IMMEDIATE")
+            with self._connection:
+                yield
+
+
+def _refuse_newer(path: Path) -> None:
+    if not path.exists():
+        return
+    # Read-only SQLite still creates -wal and -shm files, unless it is told that there is no log to read.
+    mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
+    with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as connection:
+        found = connection.execute("PRAGMA user_version").fetchone()[0]
+    if found > FORMAT:
+        raise InputError(
+            f"The store in {path.parent} has format {found}, and this release reads up to format {FORMAT}. "
+            "Upgrade embalign, or set EMBALIGN_HOME to another folder. Nothing was changed."
+        )

@@ -1,0 +1,66 @@
+-- Store format 1. Each item's files are in files/<key>/.
+CREATE TABLE items (
+    key TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    meta TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    created REAL NOT NULL,
+    UNIQUE (owner, id)
+);
+CREATE TABLE derivations (
+    child TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+    parent TEXT NOT NULL,
+    PRIMARY KEY (parent, child)
+);
+CREATE INDEX derivations_by_child ON derivations (child);
+CREATE TABLE visitors (owner TEXT PRIMARY KEY, label TEXT NOT NULL DEFAULT '', seen REAL NOT NULL);
+-- Recent states of a visitor's study, which page addresses name.
+CREATE TABLE views (
+    owner TEXT NOT NULL,
+    id TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    created REAL NOT NULL,
+    study TEXT NOT NULL,
+    PRIMARY KEY (owner, id)
+);
+CREATE TABLE links (
+    token TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    name TEXT NOT NULL,
+    page TEXT NOT NULL,
+    created REAL NOT NULL,
+    study TEXT NOT NULL
+);
+CREATE TABLE link_items (
+    token TEXT NOT NULL REFERENCES links ON DELETE CASCADE,
+    key TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+    PRIMARY KEY (token, key)
+);
+CREATE TABLE link_visitors (
+    owner TEXT NOT NULL,
+    token TEXT NOT NULL REFERENCES links ON DELETE CASCADE,
+    PRIMARY KEY (owner, token)
+);
+-- Each job's files are in jobs/<id>/ until it has ended.
+CREATE TABLE jobs (
+    id TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    publish_to TEXT NOT NULL,
+    key TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    title TEXT NOT NULL,
+    state TEXT NOT NULL,
+    coordinator TEXT NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 1,
+    error TEXT NOT NULL DEFAULT '',
+    error_kind TEXT NOT NULL DEFAULT '',
+    outputs TEXT NOT NULL DEFAULT '[]',
+    created REAL NOT NULL,
+    started REAL,
+    plan TEXT NOT NULL,
+    UNIQUE (publish_to, key)
+);
+CREATE INDEX jobs_by_owner ON jobs (owner);

@@ -1,0 +1,68 @@
+"""One visitor's side of the store. Every access to an item passes the check here, before any cache is asked."""
+
+from embalign.errors import InputError
+from embalign.store.demo import demo_items
+from embalign.store.items import COMMON, LIBRARY, Draft, Item, Kind, NotAvailable
+from embalign.store.store import Store
+
+_MAY_OPEN = (
+    f"(owner IN (?1, '{LIBRARY}', '{COMMON}') "
+    "OR key IN (SELECT key FROM link_items JOIN link_visitors USING (token) WHERE link_visitors.owner = ?1))"
+)
+
+
+class Workspace:
+    """A visitor may open their own items, the library's, and those shown by a live link that they followed."""
+
+    def __init__(self, store: Store, owner: str) -> None:
+        self.store = store
+        self.owner = owner
+        # What a page has opened, so that its downloads can repeat the check when they are fetched.
+        self.opened: set[Item] = set()
+
+    def find(self, item_id: str, kind: Kind) -> Item | None:
+        found = self.store.select(f"{_MAY_OPEN} AND id = ?2 AND kind = ?3", self.owner, item_id, kind)
+        if (demo := demo_items().get(item_id)) and demo.kind == kind:
+            found.append(demo)
+        item = min(found, key=lambda item: item.owner != self.owner, default=None)
+        if item:
+            self.opened.add(item)
+        return item
+
+    def get(self, item_id: str, kind: Kind) -> Item:
+        if item := self.find(item_id, kind):
+            return item
+        raise NotAvailable(kind)
+
+    def items(self, kind: Kind) -> list[Item]:
+        """All that the visitor may open: their own, oldest first, then others', then the demo."""
+        stored = self.store.select(f"{_MAY_OPEN} AND kind = ?2", self.owner, kind)
+        stored.sort(key=lambda item: item.owner != self.owner)
+        first: dict[str, Item] = {}
+        for item in (*stored, *demo_items().values()):
+            if item.kind == kind:
+                first.setdefault(item.id, item)
+        return list(first.values())
+
+    def own(self, kind: Kind) -> list[Item]:
+        return self.store.select("owner = ? AND kind = ?", self.owner, kind)
+
+    def owns(self, item: Item) -> bool:
+        return item.owner == self.owner and not item.key.startswith("demo-")
+
+    def add(self, draft: Draft) -> Item:
+        return self.store.publish(self.owner, [draft])[0]
+
+    def rename(self, item: Item, name: str) -> None:
+        self._require_own(item)
+        if not name.strip():
+            raise InputError("A name cannot be empty.")
+        self.store.database.query("UPDATE items SET name = ? WHERE key = ?", name.strip(), item.key)
+
+    def delete(self, item: Item) -> None:
+        self._require_own(item)
+        self.store.remove([item.key])
+
+    def _require_own(self, item: Item) -> None:
+        if not self.owns(item):
+            raise InputError(f"“{item.name}” is not yours to change.")

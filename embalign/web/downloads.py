@@ -1,0 +1,61 @@
+"""Downloads that only the visitor who was offered them can fetch. Streamlit's own check no owner."""
+
+import mimetypes
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import chain
+from urllib.parse import quote
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from anyio import to_thread
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
+
+from embalign.store.items import Item
+from embalign.store.store import new_id
+from embalign.store.workspace import Workspace
+from embalign.web import view
+from embalign.web.addresses import api
+
+Content = Callable[[], bytes | Iterable[bytes]]
+
+
+@dataclass
+class _Offer:
+    token: str
+    owner: str
+    filename: str
+    content: Content
+    sources: set[Item]
+
+
+# An offer lives as long as the session that holds it.
+_offers: WeakValueDictionary[str, _Offer] = WeakValueDictionary()
+
+
+def offer(filename: str, content: Content) -> str:
+    """The address of a file that is made only when fetched. `content` runs outside the page, and may not use st."""
+    held: dict[str, _Offer] = st.session_state.setdefault("offers", {})
+    workspace = view.workspace()
+    token = held[filename].token if filename in held else new_id()
+    held[filename] = _offers[token] = _Offer(token, workspace.owner, filename, content, workspace.opened)
+    return api(f"download/{token}")
+
+
+async def send(request: Request, workspace: Workspace) -> Response:
+    found = _offers.get(request.path_params["token"])
+    if found is None or found.owner != workspace.owner:
+        return PlainTextResponse("This download has expired. Reload the page and ask for it again.", 404)
+    for item in list(found.sources):
+        workspace.get(item.id, item.kind)
+    content = await to_thread.run_sync(found.content)
+    chunks = iter([content] if isinstance(content, bytes) else content)
+    first = await to_thread.run_sync(next, chunks, b"")  # a refusal can still be the answer
+    headers = {
+        "content-disposition": f"attachment; filename*=UTF-8''{quote(found.filename, safe='')}",
+        "cache-control": "private, no-store",
+        "x-content-type-options": "nosniff",
+    }
+    media_type = mimetypes.guess_type(found.filename)[0] or "application/octet-stream"
+    return StreamingResponse(chain([first], chunks), headers=headers, media_type=media_type)

@@ -1,0 +1,62 @@
+"""What every page has around it: navigation, the chosen pair, and plain words in place of a traceback."""
+
+import streamlit as st
+
+from embalign.errors import InputError
+from embalign.settings import APP_FOLDER, ASSETS
+from embalign.web import view
+from embalign.web.panels import sidebar
+from embalign.web.progress import section
+from embalign.web.text import plain
+
+# Section, then each page's address and icon.
+PAGES = {
+    "Data": {"spaces": "database", "texts": "description"},
+    "Compare two": {
+        "seeds": "anchor",
+        "map": "scatter_plot",
+        "misaligned": "leaderboard",
+        "word": "match_word",
+        "axes": "straighten",
+        "translate": "translate",
+    },
+    "Compare many": {"timeline": "timeline", "groups": "grid_view"},
+}
+
+# No theme setting covers these, and the default ones push every result off a laptop's screen.
+_TIGHTER_MARGINS = "<style>[data-testid=stMainBlockContainer] { padding: 3rem 2.5rem 4rem; max-width: 90rem; }</style>"
+
+
+def main() -> None:
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=270)
+    st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
+    st.html(_TIGHTER_MARGINS)
+    pages = {name: _page(name, icon) for group in PAGES.values() for name, icon in group.items()}
+    page = st.navigation({title: [pages[name] for name in group] for title, group in PAGES.items()}, expanded=True)
+    try:
+        view.begin()
+    except InputError as error:
+        st.warning(plain(error), icon=":material/link_off:")
+        st.button("Go to my own work", on_click=st.query_params.clear)
+        return
+    name = page.url_path or "spaces"
+    with st.sidebar:
+        sidebar.show(name)
+        leaving = view.keep_address(name)
+    if not leaving:
+        with section():
+            page.run()
+
+
+def explain_error(error: Exception) -> bool:
+    """For errors in callbacks, and for faults. Streamlit has logged the traceback."""
+    if isinstance(error, InputError):
+        st.warning(plain(error), icon=":material/info:")
+    else:
+        st.error("Something went wrong in embalign itself, and nothing was lost. The server's log has the details.")
+    return True
+
+
+def _page(name: str, icon: str) -> st.Page:
+    path = APP_FOLDER / "pages" / f"{name}.py"
+    return st.Page(path, title=name.title(), icon=f":material/{icon}:", url_path=name, default=name == "spaces")

@@ -1,0 +1,98 @@
+"""The upload route. The body is one line of JSON that lists the files, then their bytes end to end."""
+
+import errno
+import re
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from anyio import open_file, to_thread
+from pydantic import BaseModel, NonNegativeInt, TypeAdapter, ValidationError
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+
+from embalign.errors import InputError
+from embalign.settings import Settings
+from embalign.store.items import Draft
+from embalign.store.store import new_id
+from embalign.store.workspace import Workspace
+
+_LONGEST_LISTING = 4_000_000
+_LONGEST_NAME = 200  # bytes; file systems allow 255
+
+
+class _File(BaseModel):
+    name: str
+    size: NonNegativeInt
+
+
+class _Body:
+    """Reads a request's stream by lengths of our choosing."""
+
+    def __init__(self, chunks: AsyncIterator[bytes]) -> None:
+        self._chunks = chunks
+        self._held = b""
+
+    async def _more(self) -> bytes:
+        if chunk := await anext(self._chunks, b""):
+            return chunk
+        raise ClientDisconnect
+
+    async def listing(self) -> list[_File]:
+        while b"\n" not in self._held:
+            if len(self._held) > _LONGEST_LISTING:
+                raise InputError("These are too many files for one upload. Put them in a zip.")
+            self._held += await self._more()
+        line, _, self._held = self._held.partition(b"\n")
+        return TypeAdapter(list[_File]).validate_json(line)
+
+    async def copy(self, size: int, path: Path) -> None:
+        async with await open_file(path, "wb") as file:
+            while size:
+                chunk = self._held or await self._more()
+                self._held = chunk[size:]
+                size -= await file.write(chunk[:size])
+
+
+async def receive(request: Request, workspace: Workspace) -> Response:
+    """Store the files as one upload item, and answer with its id. With `?check=<bytes>`, only say whether they fit."""
+    length = request.query_params.get("check") or request.headers.get("content-length", "")
+    if not length.isdecimal():
+        raise InputError("The upload does not state its size.")
+    _check_size(int(length))
+    if "check" in request.query_params:
+        return PlainTextResponse("")
+    body = _Body(request.stream())
+    try:
+        with workspace.store.scratch_folder() as folder:
+            files = await body.listing()
+            names = _safe_names(files)
+            for name, file in zip(names, files, strict=True):
+                await body.copy(file.size, folder / name)
+            name = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
+            meta = {"purpose": request.query_params.get("purpose", ""), "files": names}
+            draft = Draft(kind="upload", id=new_id(), name=name, meta=meta, folder=folder)
+            return PlainTextResponse((await to_thread.run_sync(workspace.add, draft)).id)
+    except (ClientDisconnect, ValidationError) as error:
+        raise InputError("The upload was interrupted, and nothing was kept. Try again.") from error
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise InputError("The server's disk is full, and nothing was kept. Tell its operator.") from error
+        raise
+
+
+def _check_size(size: int) -> None:
+    limit = Settings().max_upload
+    if size > limit:
+        raise InputError(
+            f"These files hold {size / 1e6:,.0f} MB, and one upload may hold {limit / 1e6:,.0f} MB. "
+            "Compress them, or ask the operator to add them to the library."
+        )
+
+
+def _safe_names(files: list[_File]) -> list[str]:
+    names = [re.sub(r"[\x00-\x1f/\\:]", "_", file.name) for file in files]
+    if not names or any(not name.strip(".") or len(name.encode()) > _LONGEST_NAME for name in names):
+        raise InputError(f"Each file needs a name of at most {_LONGEST_NAME} bytes. Rename it and try again.")
+    if len({name.casefold() for name in names}) < len(names):
+        raise InputError("Two of these files have the same name. Rename one, or upload them one after the other.")
+    return names

@@ -1,0 +1,83 @@
+"""The session's visitor and study. Widgets edit the study here, and the page's address follows it."""
+
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from embalign.compute.examples import first_study
+from embalign.errors import InputError
+from embalign.store import views
+from embalign.store.store import new_id, open_store
+from embalign.store.workspace import Workspace
+from embalign.study import Study
+from embalign.web import components, identity
+from embalign.web.addresses import page_path
+
+PARAMETER = "view"
+
+
+def begin() -> None:
+    """Start a run of the page: find the visitor, and the study that the address names."""
+    state = st.session_state
+    # Without cookies a visitor still gets a workspace, for as long as the tab is open.
+    key = identity.key_in(st.context.cookies) or state.setdefault("cookieless_key", identity.new_key())
+    state["workspace"] = Workspace(open_store(), identity.owner_of(key))
+    named = st.query_params.get(PARAMETER)
+    context = get_script_run_ctx()
+    # A click may carry the address from before the last edit, so only a load or the back button follows it.
+    if named and ("study" not in state or (context and context.is_history_navigation)):
+        found = views.recall(workspace(), named)
+        if found is None:
+            raise InputError(
+                "This address is from another browser, or too old to be remembered. "
+                "To show a study to someone else, use Share, which makes a link for them."
+            )
+        replace(found)
+    elif "study" not in state:
+        replace(views.recall(workspace()) or first_study())
+    elif named and named != state["view_id"] and "next_page" not in state:
+        st.query_params[PARAMETER] = state["view_id"]
+
+
+def keep_address(page: str) -> bool:
+    """Name the view in the address, and make any move that `go` asked for. True if this page is being left."""
+    state = st.session_state
+    state["shown"] = page
+    data = {"parameter": PARAMETER, "view": state["view_id"], "page": page}
+    if next_page := state.pop("next_page", None):
+        data |= {"path": page_path(next_page), "move": new_id()}
+    components.mount("address", "address", data)
+    return next_page not in (None, page)
+
+
+def workspace() -> Workspace:
+    return st.session_state["workspace"]
+
+
+def study() -> Study:
+    return st.session_state["study"]
+
+
+def replace(new: Study) -> None:
+    state = st.session_state
+    state["study"], state["view_id"] = new, views.remember(workspace(), new)
+    if PARAMETER in st.query_params or "shown" in state:
+        st.query_params[PARAMETER] = state["view_id"]
+
+
+def edit(changes: dict[str, Any]) -> None:
+    """Change settings by dotted path. Meant for a callback; in a page's body, follow it with `st.rerun()`."""
+    replace(study().edited(changes))
+
+
+def go(page: str, changes: dict[str, Any] | None = None) -> None:
+    """Open another page, such as "word", with these changes. Like `edit`, it takes effect on the next run."""
+    state = st.session_state
+    state["study"] = study().edited(changes or {})
+    state["view_id"] = views.remember(workspace(), study())
+    state["next_page"] = page
+
+
+def open_word(word: str) -> None:
+    go("word", {"word.word": word})

@@ -4,7 +4,7 @@ from embalign.study.section import Section
 
 
 class FigureEdit(Section):
-    """`of` is the figure's own title and subtitle, so that an edit lapses when the figure comes to show something else."""
+    """`of` is the figure's own title and subtitle, so that an edit lapses when it comes to show something else."""
 
     key: str
     of: str

@@ -7,7 +7,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embalign.compute.examples import first_study
 from embalign.errors import InputError
-from embalign.store import views
+from embalign.store import links, views
 from embalign.store.store import new_id, open_store
 from embalign.store.workspace import Workspace
 from embalign.study import Study
@@ -15,6 +15,7 @@ from embalign.web import components, identity
 from embalign.web.addresses import page_path
 
 PARAMETER = "view"
+LINK_PARAMETER = "link"
 
 
 def begin() -> None:
@@ -23,10 +24,13 @@ def begin() -> None:
     # Without cookies a visitor still gets a workspace, for as long as the tab is open.
     key = identity.key_in(st.context.cookies) or state.setdefault("cookieless_key", identity.new_key())
     state["workspace"] = Workspace(open_store(), identity.owner_of(key))
-    named = st.query_params.get(PARAMETER)
+    named, token = st.query_params.get(PARAMETER), st.query_params.get(LINK_PARAMETER)
     context = get_script_run_ctx()
     # A click may carry the address from before the last edit, so only a load or the back button follows it.
-    if named and ("study" not in state or (context and context.is_history_navigation)):
+    arriving = "study" not in state or bool(context and context.is_history_navigation)
+    if arriving and token:
+        replace(links.follow(workspace(), token))
+    elif arriving and named:
         found = views.recall(workspace(), named)
         if found is None:
             raise InputError(
@@ -37,7 +41,7 @@ def begin() -> None:
     elif "study" not in state:
         replace(views.recall(workspace()) or first_study())
     elif named and named != state["view_id"] and "next_page" not in state:
-        st.query_params[PARAMETER] = state["view_id"]
+        st.query_params.from_dict({PARAMETER: state["view_id"]})
 
 
 def keep_address(page: str) -> bool:
@@ -63,7 +67,7 @@ def replace(new: Study) -> None:
     state = st.session_state
     state["study"], state["view_id"] = new, views.remember(workspace(), new)
     if PARAMETER in st.query_params or "shown" in state:
-        st.query_params[PARAMETER] = state["view_id"]
+        st.query_params.from_dict({PARAMETER: state["view_id"]})
 
 
 def edit(changes: dict[str, Any]) -> None:
@@ -71,10 +75,10 @@ def edit(changes: dict[str, Any]) -> None:
     replace(study().edited(changes))
 
 
-def go(page: str, changes: dict[str, Any] | None = None) -> None:
-    """Open another page, such as "word", with these changes. Like `edit`, it takes effect on the next run."""
+def go(page: str, changes: dict[str, Any] | Study | None = None) -> None:
+    """Open another page, such as "word", with these changes or another study. It takes effect on the next run."""
     state = st.session_state
-    state["study"] = study().edited(changes or {})
+    state["study"] = changes if isinstance(changes, Study) else study().edited(changes or {})
     state["view_id"] = views.remember(workspace(), study())
     state["next_page"] = page
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from embalign.analysis.alignment import align as align
+    from embalign.analysis.aligning import align as align
     from embalign.analysis.axes import axis as axis
     from embalign.analysis.groups import similarity_matrix as similarity_matrix
     from embalign.analysis.timeline import timeline as timeline
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "errors",
     "Space": "space",
-    "align": "analysis.alignment",
+    "align": "analysis.aligning",
     "axis": "analysis.axes",
     "load": "formats.loading",
     "load_all": "formats.loading",

@@ -1,51 +1,142 @@
 """Alignment: two spaces, the map between them, and how far to trust it."""
 
+import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from embalign.analysis.function_words import function_words
-from embalign.analysis.maps import Map, fit_map
-from embalign.analysis.matching import Matching, match
+from embalign.analysis.candidates import Clues, follows_frequency
+from embalign.analysis.maps import Map
+from embalign.analysis.matching import Matching
 from embalign.analysis.quality import Quality, judge
-from embalign.errors import InputError
+from embalign.analysis.recipe import Recipe
+from embalign.analysis.seed_lists import SeedList
+from embalign.analysis.seeds import Seeds
+from embalign.analysis.translation import Translator
 from embalign.space import Space
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
+    """Two spaces in one. It holds transforms, never moved copies, and does translation's work only when asked.
+
+    Attributes:
+        matching: the words that the two spaces share.
+        listed: the seeds that were asked for, with the entries that could not be used.
+        held_out: the pairs that give `quality`. They took no part in pruning, refinement, the choice of map or the
+            re-ranker. Those that are seeds join the final `map`, once all is chosen.
+        is_dictionary: most seeds pair two different words.
+    """
+
     a: Space
     b: Space
     matching: Matching
+    same_language: bool
+    listed: SeedList
+    is_dictionary: bool
+    held_out: Seeds
+    recipe: Recipe
     map: Map
-    quality: Quality
 
-    def misaligned(self, test: "pd.DataFrame | None" = None, **options: Any) -> "pd.DataFrame":
+    def __repr__(self) -> str:
+        return f"<Alignment of {self.a.name!r} and {self.b.name!r}: {len(self.seeds):,} seeds, {self.map.method}>"
+
+    @property
+    def seeds(self) -> Seeds:
+        return self.listed.seeds
+
+    @cached_property
+    def training_seeds(self) -> Seeds:
+        return self.seeds[~np.isin(self.seeds.rows_a, self.held_out.rows_a)]
+
+    @cached_property
+    def trial_map(self) -> Map:
+        """The map that never saw `held_out`."""
+        return self.map if len(self.training_seeds) == len(self.seeds) else self.recipe.fit(self.training_seeds)
+
+    @cached_property
+    def quality(self) -> Quality:
+        """How well the map alone does on held-out words. Spelling and frequency play no part."""
+        words = self.held_out.words
+        ranks = self.held_out.first_right(words, self.trial_map.matches(words, 10)[0]) if len(words) else words
+        # Seeds are frequent words, which lie together in any space, so a blind guess is a guess among the frequent.
+        rivals = min(len(self.b), max(len(self.seeds), 1000))
+        return judge(
+            ranks,
+            chance=len(self.held_out) / max(len(words), 1) / rivals,
+            judged_on="other shared words" if len(self.training_seeds) == len(self.seeds) else "held-out seeds",
+            coverage=self.listed.coverage,
+            method=self.map.method,
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [*self.matching.notes, *self.listed.notes]
+        if self.a.dimensions != self.b.dimensions:
+            notes.append(
+                f"{self.a.name} has {self.a.dimensions} dimensions and {self.b.name} has {self.b.dimensions}. "
+                "They are compared in the directions that they have in common."
+            )
+        return notes
+
+    @property
+    def is_underdetermined(self) -> bool:
+        """Whether there are too few seeds to pin down every dimension."""
+        return len(self.seeds) + len(self.recipe.extra) < min(self.a.dimensions, self.b.dimensions)
+
+    def misaligned(self, test: pd.DataFrame | None = None, **options: Any) -> pd.DataFrame:
         """The shared words, most different first. See `embalign.analysis.ranking.misaligned` for the options."""
         from embalign.analysis.ranking import misaligned
 
+        self._warn_of_chance()
         return misaligned(self, test, **options)
 
+    def translate(self, words: Iterable[str] | str, k: int = 10, *, reverse: bool = False) -> pd.DataFrame:
+        """The k best translations of each word, from `a` into `b`, or with `reverse` the other way.
 
-def align(a: Space, b: Space, seeds: Any = "automatic", *, method: str = "rotation", variants: Any = ()) -> Alignment:
-    matching = match(a, b, variants)
-    rows_a, rows_b = matching.rows_a[:5000], matching.rows_b[:5000]
-    if seeds != "automatic":
-        listed = function_words("english") if seeds == "function-words" else list(seeds)
-        rows_a = matching.locate([seed if isinstance(seed, str) else seed[0] for seed in listed])[0]
-        rows_b = matching.locate([seed if isinstance(seed, str) else seed[1] for seed in listed])[1]
-        found = (rows_a >= 0) & (rows_b >= 0)
-        rows_a, rows_b = rows_a[found], rows_b[found]
-    if len(rows_a) < 3:
-        raise InputError(f"Only {len(rows_a)} seeds are in both spaces. Give more.")
-    order = np.random.default_rng(0).permutation(len(rows_a))
-    held, kept = np.split(order, [min(500, len(order) // 5)])
-    trial = fit_map(a, b, rows_a[kept], rows_b[kept], method)
-    hits = trial.matches(rows_a[held], 10)[0] == rows_b[held, None]
-    ranks = np.where(hits.any(axis=1), hits.argmax(axis=1) + 1, 11)
-    quality = judge(ranks, chance=1 / len(b), judged_on="held-out seeds", coverage=1.0, method=method)
-    return Alignment(a, b, matching, fit_map(trial.a, trial.b, rows_a, rows_b, method), quality)
+        Columns: word, rank (from 1), translation, confidence (0 to 1), measure, similarity, and known (the seed
+        dictionary lists it). Where there are too few true pairs to learn a confidence, that column repeats the
+        similarity, and `measure` says so. Absent words are named in a warning and in `attrs["missing"]`; if all are
+        absent, InputError is raised.
+        """
+        table = self.translator(reverse).translate([words] if isinstance(words, str) else words, k)
+        self._warn_of_chance()
+        if table.attrs["missing"]:
+            warnings.warn((self.b if reverse else self.a).explain_missing(table.attrs["missing"]), stacklevel=2)
+        return table
+
+    def translator(self, reverse: bool = False) -> Translator:
+        return self._backward if reverse else self._forward
+
+    def held_out_from(self, reverse: bool) -> Seeds:
+        """The held-out pairs, source word first. Backwards, only words that stand in no other pair are unseen."""
+        if not reverse:
+            return self.held_out
+        return self.held_out.reversed[~np.isin(self.held_out.rows_b, self.training_seeds.rows_b)]
+
+    @cached_property
+    def _forward(self) -> Translator:
+        return self._translator(0, self.map, self.seeds).taught(self.recipe, self.training_seeds)
+
+    @cached_property
+    def _backward(self) -> Translator:
+        untaught = self._translator(1, self.map.reversed, self.seeds.reversed)
+        # A word that has lost some of its translations to the held-out pairs would teach that right answers are wrong.
+        unseen = np.isin(self.seeds.rows_b, self.held_out_from(reverse=True).rows_a)
+        return untaught.taught(self.recipe.reversed, self.seeds[~unseen].reversed)
+
+    def _translator(self, side: int, fitted: Map, seeds: Seeds) -> Translator:
+        spaces = fitted.a.space, fitted.b.space
+        if self.same_language:
+            clues = Clues(*spaces)
+        else:
+            clues = Clues(*spaces, self.matching.partners[side], follows_frequency(fitted))
+        return Translator(fitted, seeds, self.is_dictionary, clues, partial(self.matching.find, side))
+
+    def _warn_of_chance(self) -> None:
+        if self.quality.no_better_than_chance:
+            warnings.warn(self.quality.summary, stacklevel=3)

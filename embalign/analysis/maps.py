@@ -15,7 +15,9 @@ Matrix = NDArray[np.float64]
 HUB_NEIGHBOURS = 10
 HUB_REFERENCE = 10_000
 _CSLS_CANDIDATES = 30
-_RIDGE = 1e-3
+# Half a seed's weight in every direction. Without it, whitening fails below about three seeds a dimension.
+_WHITENING_RIDGE = 0.5
+_LINEAR_RIDGE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,28 +49,34 @@ class Map:
         CSLS (Conneau et al. 2017) reorders the nearest 30 so that hubs, which lie near everything, do not always win.
         Every word of b is a candidate, unless `among` lists some.
         """
-        return self.matches_of(self.a.unit(rows), k, csls=csls, among=among)
-
-    def matches_of(
-        self, places: Floats, k: int, *, csls: bool = True, among: Rows | None = None
-    ) -> tuple[Rows, Floats]:
-        """As `matches`, for unit-length places in the common space."""
         if not csls:
-            return self.b.nearest(places, k, among=among)
-        found, cosines = self.b.nearest(places, max(k, _CSLS_CANDIDATES), among=among)
+            return self.b.nearest(self.a.unit(rows), k, among=among)
+        found, cosines = self.b.nearest(self.a.unit(rows), max(k, _CSLS_CANDIDATES), among=among)
         best = np.argsort(self.hubness(found) - 2 * cosines, axis=1, kind="stable")[:, :k]
         return np.take_along_axis(found, best, axis=1), np.take_along_axis(cosines, best, axis=1)
 
     def hubness(self, rows_b: Rows) -> Floats:
-        """Each word's mean cosine to its 10 nearest among the frequent words of a. Computed once, when first asked."""
-        new = np.unique(rows_b[np.isnan(self._hubness[rows_b])])
+        """Each word's mean cosine to its 10 nearest among the frequent words of a."""
+        return self.suitors(rows_b)[1][..., :HUB_NEIGHBOURS].mean(axis=-1)
+
+    def suitors(self, rows_b: Rows) -> tuple[Rows, Floats]:
+        """For each row of b, the 11 nearest among the frequent words of a: their rows and cosines.
+
+        Only candidates are ever asked about, so each is computed when first needed, and kept.
+        """
+        known, rows, cosines = self._suitors
+        new = np.unique(rows_b[~known[rows_b]])
         if len(new):
-            self._hubness[new] = top_k(self.b.unit(new), self._reference, HUB_NEIGHBOURS)[1].mean(axis=1)
-        return self._hubness[rows_b]
+            found, cosines[new] = top_k(self.b.unit(new), self._reference, rows.shape[1])
+            rows[new] = self.a.space.by_frequency[found]
+            known[new] = True
+        return rows[rows_b], cosines[rows_b]
 
     @cached_property
-    def _hubness(self) -> Floats:
-        return np.full(len(self.b.space), np.nan, dtype=np.float32)
+    def _suitors(self) -> tuple[NDArray[np.bool_], Rows, Floats]:
+        # The system gives memory to zeros only where they are written.
+        shape = len(self.b.space), min(HUB_NEIGHBOURS + 1, len(self.a.space))
+        return np.zeros(shape[0], dtype=bool), np.zeros(shape, dtype=np.int64), np.zeros(shape, dtype=np.float32)
 
     @cached_property
     def _reference(self) -> Floats:
@@ -79,45 +87,45 @@ def fit_map(a: Space | Side, b: Space | Side, rows_a: Rows, rows_b: Rows, method
     """The map that best brings each seed row of a onto its row of b. Pass `Side(space)` to centre a space only once."""
     a, b = (side.through(None) if isinstance(side, Side) else Side(side) for side in (a, b))
     x, z = a.unit(rows_a), b.unit(rows_b)
-    matrix_a, matrix_b, directions = _METHODS[method](x, z)
+    matrix_a, matrix_b, directions = METHODS[method](x, z)
     return Map(a.through(matrix_a), b.through(matrix_b), method, directions)
 
 
 def _rotation(x: Floats, z: Floats) -> tuple[Matrix, Matrix | None, int]:
     """Orthogonal Procrustes (Schönemann 1966). Both sides keep only the directions that the seeds pin down."""
-    u, s, vt = _svd(x.T @ z)
+    u, s, vt = _svd(x.T @ z, len(x))
     return u @ vt, None if len(s) == z.shape[1] else vt.T @ vt, len(s)
 
 
 def _linear(x: Floats, z: Floats) -> tuple[Matrix, None, int]:
     """Least squares (Mikolov, Le & Sutskever 2013), with a slight ridge."""
     cross = x.T @ z
-    return np.linalg.solve(_covariance(x), cross), None, len(_svd(cross)[1])
+    return np.linalg.solve(_covariance(x, _LINEAR_RIDGE), cross), None, len(_svd(cross, len(x))[1])
 
 
 def _whitened(x: Floats, z: Floats) -> tuple[Matrix, Matrix, int]:
     """Whiten, rotate, re-weight and de-whiten (Artetxe, Labaka & Agirre 2018)."""
     (whiten_x, colour_x), (whiten_z, colour_z) = _whitening(x), _whitening(z)
-    u, s, vt = _svd(whiten_x @ (x.T @ z) @ whiten_z)
+    u, s, vt = _svd(whiten_x @ (x.T @ z) @ whiten_z, len(x))
     v, weights = vt.T, np.sqrt(s)
     return (whiten_x @ u * weights) @ u.T @ colour_x @ u @ vt, (whiten_z @ v * weights) @ vt @ colour_z @ v @ vt, len(s)
 
 
-def _svd(matrix: NDArray[np.floating]) -> tuple[Matrix, Matrix, Matrix]:
+def _svd(matrix: NDArray[np.floating], seeds: int) -> tuple[Matrix, Matrix, Matrix]:
     """The thin SVD, without the directions whose singular value is only rounding error."""
     u, s, vt = np.linalg.svd(matrix.astype(np.float64), full_matrices=False)
-    kept = s > s[0] * 2e-7
+    kept = (s > s[0] * 1e-6) & (np.arange(len(s)) < seeds)
     return u[:, kept], s[kept], vt[kept]
 
 
-def _covariance(x: Floats) -> Matrix:
-    return (x.T @ x).astype(np.float64) + _RIDGE * np.eye(x.shape[1])
+def _covariance(x: Floats, ridge: float) -> Matrix:
+    return (x.T @ x).astype(np.float64) + ridge * np.eye(x.shape[1])
 
 
 def _whitening(x: Floats) -> tuple[Matrix, Matrix]:
     """The inverse square root of the covariance, and the square root."""
-    values, vectors = np.linalg.eigh(_covariance(x))
+    values, vectors = np.linalg.eigh(_covariance(x, _WHITENING_RIDGE))
     return vectors / np.sqrt(values) @ vectors.T, vectors * np.sqrt(values) @ vectors.T
 
 
-_METHODS = {"rotation": _rotation, "linear": _linear, "whitened": _whitened}
+METHODS = {"rotation": _rotation, "linear": _linear, "whitened": _whitened}

@@ -11,9 +11,9 @@ FREQUENT = 20_000
 _BLOCK = 8192
 
 
-def centre_of(space: Space) -> Floats:
-    """The mean unit vector of the 20,000 most frequent words."""
-    rows = space.by_frequency[:FREQUENT]
+def centre_of(space: Space, rows: Rows | None = None) -> Floats:
+    """The mean unit vector of the first 20,000 of `rows`, by default the most frequent words."""
+    rows = (space.by_frequency if rows is None else rows)[:FREQUENT]
     return (1 / (space.norms[rows] * len(rows))) @ space.vectors[rows]
 
 

@@ -1,0 +1,149 @@
+"""align: from two spaces and some seeds to an Alignment."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from embalign.analysis.alignment import Alignment
+from embalign.analysis.maps import METHODS
+from embalign.analysis.matching import Matching, match
+from embalign.analysis.recipe import Recipe, steady
+from embalign.analysis.refinement import FEWEST_TO_CHOOSE, best_recipe
+from embalign.analysis.seed_lists import (
+    Entry,
+    SeedList,
+    chosen_seeds,
+    is_same_language,
+    locate_seeds,
+    read_seeds,
+    seed_text,
+    shared_seeds,
+)
+from embalign.analysis.seeds import Seeds
+from embalign.analysis.sides import Side, centre_of
+from embalign.errors import InputError
+from embalign.formats.lists import parse_pairs
+from embalign.space import Space
+from embalign.study.seeds import MapMethod, SeedSettings
+
+FEWEST_SEEDS = 3
+HELD_OUT_WORDS = 500
+_FEWEST_HELD_OUT = 8
+_SPELLED_ALIKE = 8000
+
+
+def align(
+    a: Space,
+    b: Space,
+    seeds: str | PathLike[str] | Iterable[Entry] | Mapping[str, Any] | pd.DataFrame | None = None,
+    *,
+    method: MapMethod = "automatic",
+    refine: bool = True,
+    add_automatic: bool = False,
+    language: str = "automatic",
+    variants: Iterable[tuple[str, str]] = (),
+) -> Alignment:
+    """Bring two spaces into one.
+
+    Args:
+        seeds: by default the shared words, less those that prove to have moved. Or "function-words", "frequent", a
+            list of words, a list of (word in a, word in b), a dict or two-column table of those, or a file's path.
+        method: rotation, linear or whitened. By default a rotation within a language, and otherwise whichever does
+            best on held-out seeds.
+        refine: across languages, add pairs that the map itself finds, unless held-out seeds do worse for it.
+        add_automatic: add the automatic seeds to those given.
+        language: of the function words.
+        variants: spellings to treat as one word.
+    """
+    if method not in get_args(MapMethod):
+        raise InputError(f"There is no map called “{method}”. Choose one of {', '.join(get_args(MapMethod))}.")
+    matching = match(a, b, variants)
+    settings = SeedSettings(source="own", method=method, refine=refine, add_automatic=add_automatic, language=language)
+    if seeds is None or (isinstance(seeds, str) and seeds in ("automatic", "function-words", "frequent")):
+        settings = settings.model_copy(update={"source": seeds or "automatic"})
+        listed = chosen_seeds(matching, settings)
+    elif isinstance(seeds, str | PathLike):
+        if not Path(seeds).is_file():
+            raise InputError(f"“{seeds}” is not a file. Give a path, a list, “function-words” or “frequent” as seeds.")
+        listed = read_seeds(matching, seed_text(Path(seeds)))
+    else:
+        listed = locate_seeds(matching, _entries(seeds))
+    return _aligned(matching, listed, settings)
+
+
+def align_as(a: Space, b: Space, settings: SeedSettings) -> Alignment:
+    """The alignment that a study describes."""
+    matching = match(a, b, parse_pairs(settings.variants).pairs)
+    return _aligned(matching, chosen_seeds(matching, settings), settings)
+
+
+def _aligned(matching: Matching, listed: SeedList, settings: SeedSettings) -> Alignment:
+    seeds, same_language = listed.seeds, is_same_language(matching)
+    if len(seeds) + settings.add_automatic * len(matching) < FEWEST_SEEDS:
+        raise InputError(_too_few(matching, listed, settings))
+    is_dictionary = np.sum(matching.partners[0][seeds.rows_a] != seeds.rows_b) > 0.4 * len(seeds)
+    held_out, training = seeds.split(min(HELD_OUT_WORDS, len(seeds.words) // 5))
+    if len(held_out.words) < _FEWEST_HELD_OUT:
+        others = shared_seeds(matching).apart_from(seeds) if same_language else Seeds()
+        share = 5 if settings.add_automatic else 1
+        others = others.split(min(HELD_OUT_WORDS, len(others) // share))[0]
+        held_out, training = others if len(others) >= _FEWEST_HELD_OUT else Seeds(), seeds
+    barred = seeds + held_out
+    # Within a language both are centred on the same words, or a difference in vocabulary would move every word.
+    sides = [
+        Side(space, centre_of(space, rows if same_language else None))
+        for space, rows in ((matching.a, matching.rows_a), (matching.b, matching.rows_b))
+    ]
+    methods = list(METHODS) if settings.method == "automatic" else [settings.method]
+    recipe = Recipe(sides[0], sides[1], methods[0], prune=settings.source == "automatic")
+    if settings.add_automatic:
+        recipe = replace(recipe, extra=steady(*sides, shared_seeds(matching).apart_from(barred)))
+    if (is_dictionary or not same_language) and len(training.words) >= FEWEST_TO_CHOOSE:
+        alike = shared_seeds(matching, _SPELLED_ALIKE if settings.refine and is_dictionary else 0).apart_from(barred)
+        recipe = best_recipe(recipe, training, methods, alike, barred if settings.refine else None)
+    return Alignment(
+        matching.a,
+        matching.b,
+        matching,
+        same_language,
+        listed,
+        bool(is_dictionary),
+        held_out,
+        recipe,
+        recipe.fit(seeds),
+    )
+
+
+def _entries(seeds: Iterable[Any]) -> list[Entry]:
+    if isinstance(seeds, pd.DataFrame):
+        seeds = seeds.iloc[:, :2].itertuples(index=False)
+    elif isinstance(seeds, Mapping):
+        seeds = [(word, each) for word, to in seeds.items() for each in ([to] if isinstance(to, str) else to)]
+    entries = [seed if isinstance(seed, str) or not isinstance(seed, Iterable) else tuple(seed) for seed in seeds]
+    for entry in entries:
+        if not (isinstance(entry, str) or (isinstance(entry, tuple) and list(map(_is_text, entry)) == [True, True])):
+            raise InputError(f"The seed {entry!r} is neither a word nor a pair of words. Mend it or leave it out.")
+    return entries
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+def _too_few(matching: Matching, listed: SeedList, settings: SeedSettings) -> str:
+    names = f"{matching.a.name} and {matching.b.name}"
+    if settings.source != "own" and len(matching) < FEWEST_SEEDS:
+        return (
+            f"{names} share {len(matching) or 'no'} word{'s' * (len(matching) != 1)}, so nothing holds them together. "
+            "Give a dictionary as seeds: a word and its translation on each line."
+        )
+    example = f" For example, {listed.unused[0].reason}." if listed.unused else ""
+    return (
+        f"Too few seeds: {len(listed.seeds)} of {len(listed.seeds) + len(listed.unused):,} can be used for {names}."
+        f"{example} Give at least {FEWEST_SEEDS}, better several hundred, or use the automatic seeds."
+    )

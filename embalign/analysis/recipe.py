@@ -23,6 +23,7 @@ class Recipe:
         a, b: the centred spaces.
         prune: leave out the seeds that prove to have moved. They must come most frequent first.
         extra: pairs that are added to any seeds. They share no word with the user's.
+        tuned: the method and the extra pairs were chosen on seeds that were left out.
         backward: the map is fitted from b to a, and then read the other way.
     """
 
@@ -31,6 +32,7 @@ class Recipe:
     method: str = "rotation"
     prune: bool = False
     extra: Seeds = field(default_factory=Seeds)
+    tuned: bool = False
     backward: bool = False
 
     @property

@@ -57,7 +57,7 @@ def best_recipe(recipe: Recipe, seeds: Seeds, methods: list[str], spelled_alike:
         grown = best_method(_grow(best, trial, barred))
         # Shared spellings are a poor judge of pairs that are spelled differently, so a tie goes to growth.
         best = grown if grown.score > max(best.score - _NOISE, _WORTH_GROWING) else best
-    return replace(best.recipe, prune=recipe.prune)
+    return replace(best.recipe, prune=recipe.prune, tuned=True)
 
 
 def _grow(start: _Trial, trial: Callable[[Recipe], _Trial], barred: Seeds) -> _Trial:

@@ -240,7 +240,8 @@ def cautions_for(years_a, years_b, words=10, groups=("party",)):
     rows = [(party, str(year)) for party, years in [("A", years_a), ("B", years_b)] for year in years]
     frame = pd.DataFrame(rows, columns=["party", "year"]).assign(text=[f"w{n} " * words for n in range(len(rows))])
     groupings = tuple(Grouping(column=column, periods=50 if column == "year" else None) for column in groups)
-    return " ".join(cautions(select(TextTable(frame), Choices(text="text", groups=groupings))))
+    selection = select(TextTable(frame), Choices(text="text", groups=groupings))
+    return " ".join(cautions(selection, group_sizes(selection)))
 
 
 def test_cautions():

@@ -8,31 +8,16 @@ import pandas as pd
 import pyarrow as pa
 
 from embalign.errors import InputError
+from embalign.formats import sheets
 from embalign.formats.archives import Member, Paths, unpacked
-from embalign.formats.cells import ARROW_MAGIC, WORKBOOK_MAGIC, arrow_table, as_text
+from embalign.formats.cells import ARROW_MAGIC, WORKBOOK_MAGIC
 from embalign.formats.decoding import decode, head_of
-from embalign.formats.sheets import parse_sheet, plain_content, tidy
 from embalign.texts import labels
 from embalign.texts.table import TextTable
 from embalign.texts.tokens import Progress, unreported
 
-_TABLES = {
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".xlsx",
-    ".xlsm",
-    ".xlsb",
-    ".xls",
-    ".ods",
-    ".parquet",
-    ".feather",
-    ".jsonl",
-    ".ndjson",
-    ".json",
-}
-_NOT_PLAIN = {".doc", ".docx", ".odt", ".rtf", ".pdf", ".htm", ".html", ".xml", ".jpg", ".jpeg", ".png", ".mp3", ".mp4"}
-_ABOUT = re.compile(r"(?i)readme|licen[cs]e|codebook")
+_TABLES = re.compile(r"(?i)\.(csv|tsv|tab|xls[xmb]?|ods|parquet|feather|jsonl?|ndjson)")
+_NOT_PLAIN = re.compile(r"(?i)\.(docx?|odt|rtf|pdf|html?|xml|jpe?g|png|mp[34]|sav|dta|rds|rdata)")
 _HEADINGS = re.compile(rb'[^.!?]*[^\d ][,;|]"?[A-Za-z][^!?]*')
 
 
@@ -47,7 +32,7 @@ def read_table(
         chosen, are_tables = _chosen(members)
         names = {member.name for member in chosen}
         skipped = [str(member.name) for member in members if member.name not in names]
-        notes = [f"Left out files of another kind than the rest: {labels.listing(skipped, 5)}."] if skipped else []
+        notes = [f"Files that were not read: {labels.listing(skipped, 5)}."] if skipped else []
         if are_tables:
             frames = [_sheet(member, encoding, notes) for member in chosen]
             cells, sizes = _stacked(frames), [len(frame) for frame in frames]
@@ -71,20 +56,14 @@ def read_table(
 
 
 def text_columns(table: pa.Table) -> pd.DataFrame:
-    """Each column as text, without copying those that already are."""
-    columns = {}
-    for heading, column in zip(_distinct(table.column_names), table.columns, strict=True):
-        if column.type in (pa.string(), pa.large_string()) or pa.types.is_integer(column.type):
-            columns[heading] = column.cast(pa.large_string()).fill_null("").to_pandas()
-        else:
-            columns[heading] = _strings([as_text(value) for value in column.to_pylist()])
-    return pd.DataFrame(columns, copy=False)
+    """The columns of a table of text, under distinct headings."""
+    return table.rename_columns(_distinct(table.column_names)).to_pandas(ignore_metadata=True)
 
 
 def _chosen(members: list[Member]) -> tuple[list[Member], bool]:
     """The tables or the plain texts, whichever hold more, and whether they are tables."""
-    members = [m for m in members if not (_ABOUT.match(m.name.name) and len(m.name.stem) < 12)] or members
-    readable = [member for member in members if member.name.suffix.lower() not in _NOT_PLAIN]
+    members = [member for member in members if not member.is_documentation] or members
+    readable = [member for member in members if not _NOT_PLAIN.fullmatch(member.name.suffix)]
     kinds: dict[bool, list[Member]] = {True: [], False: []}
     for member in readable:
         head = head_of(member.path, 4096)
@@ -102,7 +81,7 @@ def _chosen(members: list[Member]) -> tuple[list[Member], bool]:
 
 
 def _is_table(member: Member, head: bytes, alone: bool) -> bool:
-    if member.name.suffix.lower() in _TABLES or head.startswith(WORKBOOK_MAGIC + ARROW_MAGIC):
+    if _TABLES.fullmatch(member.name.suffix) or head.startswith(WORKBOOK_MAGIC + ARROW_MAGIC):
         return True
     # Excel and R save tables as .txt too. Prose has a space after its commas.
     first = head.replace(b"\0", b"").lstrip().partition(b"\n")[0].strip()
@@ -110,25 +89,16 @@ def _is_table(member: Member, head: bytes, alone: bool) -> bool:
 
 
 def _sheet(member: Member, encoding: str | None, notes: list[str]) -> pd.DataFrame:
-    name = str(member.name)
-    if head_of(member.path).startswith(ARROW_MAGIC):
-        return text_columns(arrow_table(member.path, name)).drop(columns="__index_level_0__", errors="ignore")
-    content = plain_content(member.path, encoding, name)
-    header, *rows = (parse_sheet(content, name) if isinstance(content, str) else tidy(content, name)) or [[]]
-    del content
-    rows = [row for row in rows if row != header]  # tables that were pasted one below another
-    if any(cell.strip() and sum(row[place] == cell for row in rows[:1000]) > 2 for place, cell in enumerate(header)):
-        header, rows = [""] * len(header), [header, *rows]
-        notes.append(f"{name} has no header, so its columns are numbered.")
-    columns = {heading: _strings([row[place] for row in rows]) for place, heading in enumerate(_distinct(header))}
-    return pd.DataFrame(columns, copy=False)
-
-
-def _strings(cells: list[str]) -> pd.Series:
-    try:
-        return pd.Series(cells, dtype="str")
-    except UnicodeError:  # JSON can hold half an emoji, where a post was cut
-        return pd.Series([cell.encode(errors="ignore").decode() for cell in cells], dtype="str")
+    table = sheets.read_table(member.path, encoding=encoding, name=str(member.name))
+    header, cells = table.column_names, text_columns(table)
+    echoes = cells == header
+    if (repeated := echoes.all(axis="columns")).any():  # tables that were pasted one below another
+        cells = cells[~repeated].reset_index(drop=True)
+    if (echoes[~repeated].sum() > max(2, len(cells) / 1000))[[bool(heading) for heading in header]].any():
+        notes.append(f"{member.name} has no header, so its columns are numbered.")
+        cells = pd.concat([pd.DataFrame([header], columns=cells.columns, dtype="str"), cells], ignore_index=True)
+        cells.columns = _distinct([""] * len(header))
+    return cells.drop(columns="__index_level_0__", errors="ignore")
 
 
 def _distinct(header: list[str]) -> list[str]:

@@ -16,14 +16,14 @@ def tidy(label: str) -> str:
 
 def key(label: str) -> str:
     """What two spellings of one label have in common."""
-    return tidy(label).casefold()
+    return unicodedata.normalize("NFKC", tidy(label)).casefold().rstrip(".")
 
 
 def read_labels(cells: pd.Series) -> pd.Categorical:
     """One category for all spellings of a label, named by the commonest, in natural order. Empty cells are missing."""
     codes, spellings = cells.factorize()
     table = pd.DataFrame({"label": [tidy(spelling) for spelling in spellings.tolist()]}, dtype="str")
-    table["key"] = [label.casefold() for label in table["label"].tolist()]
+    table["key"] = [key(label) for label in table["label"].tolist()]
     table["uses"] = np.bincount(codes, minlength=len(table))
     uses = table[table["key"] != ""].groupby(["key", "label"], sort=False)["uses"].sum()
     names = uses.sort_values(ascending=False, kind="stable").reset_index().drop_duplicates("key")

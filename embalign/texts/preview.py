@@ -42,8 +42,7 @@ def group_sizes(selection: Selection) -> pd.DataFrame:
     return sizes
 
 
-def cautions(selection: Selection) -> list[str]:
-    sizes = group_sizes(selection)
+def cautions(selection: Selection, sizes: pd.DataFrame) -> list[str]:
     found = []
     if len(sizes) == 1:
         found.append(f"There is only one group, “{sizes.index[0]}”, so there is nothing to compare it with.")

@@ -9,11 +9,10 @@ from pydantic import ValidationError
 
 from embalign.errors import InputError
 from embalign.formats.archives import Paths
-from embalign.formats.cells import as_text
+from embalign.formats.cells import as_text, as_text_table
 from embalign.texts.corpus import Corpus
 from embalign.texts.files import read_table, text_columns
 from embalign.texts.filters import Filter
-from embalign.texts.grouping import Grouping
 from embalign.texts.selection import Choices, select
 from embalign.texts.suggestions import suggested_group, suggested_text
 from embalign.texts.table import TextTable
@@ -59,42 +58,44 @@ def read_texts(
             read each variant as its standard spelling.
     """
     if isinstance(source, pd.DataFrame):
-        table = TextTable(
-            text_columns(pa.table([_column(cells) for _, cells in source.items()], list(map(str, source))))
-        )
+        cells = pa.table([_column(cells) for _, cells in source.items()], list(map(str, source)))
+        table = TextTable(text_columns(as_text_table(cells)))
     else:
         table = read_table(source, encoding=encoding, lines=lines)
-    try:
-        text = text or suggested_text(table)
-        filters = [
-            *(Filter(column=column, values=_texts(values)) for column, values in (keep or {}).items()),
-            *(Filter(column=c, low=as_text(low), high=as_text(high)) for c, (low, high) in (between or {}).items()),
-            *(Filter(column=column, contains=part) for column, part in (containing or {}).items()),
-        ]
-        groups = _groupings(table, text, group, merge or {}, periods)
-        choices = Choices(
-            text=text, groups=groups, speaker=speaker, date=date, name=name, filters=tuple(filters), day_first=day_first
-        )
-        pairs = tuple(variants.items() if isinstance(variants, Mapping) else variants)
-        options = Tokenising(keep_case=keep_case, phrases=phrases, morphemes=morphemes, variants=pairs)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(f"{fault['loc'][0]} cannot be {fault['input']!r}. See help(embalign.read_texts).") from None
+    filters = (
+        *(Filter(column=column, values=_texts(values)) for column, values in (keep or {}).items()),
+        *(Filter(column=c, low=as_text(low), high=as_text(high)) for c, (low, high) in (between or {}).items()),
+        *(Filter(column=column, contains=part) for column, part in (containing or {}).items()),
+    )
+    others = {"speaker": speaker, "date": date, "name": name, "filters": filters, "day_first": day_first}
+    choices = choices_for(table, text, group, merge=merge, periods=periods, **others)
+    pairs = tuple(variants.items() if isinstance(variants, Mapping) else variants)
+    options = Tokenising(keep_case=keep_case, phrases=phrases, morphemes=morphemes, variants=pairs)
     return select(table, choices).corpus(options)
 
 
-def _groupings(
-    table: TextTable, text: str, group: str | Sequence[str] | None, merge: Mapping[str, Any], periods: Any
-) -> tuple[Grouping, ...]:
-    if group:
-        settings: list[dict[str, Any]] = [{"column": column} for column in _texts(group)]
-    else:
-        settings = [suggested_group(table, text, by_date=periods is not None).model_dump()]
-        table.notes.append(f"Groups come from “{settings[0]['column']}”.")
-    settings[0]["merge"] = tuple((value, as_text(name)) for name, values in merge.items() for value in _texts(values))
+def choices_for(
+    table: TextTable,
+    text: str | None = None,
+    group: str | Sequence[str] | None = None,
+    *,
+    merge: Mapping[str, Any] | None = None,
+    periods: int | str | Sequence[int | str] | None = None,
+    **others: Any,
+) -> Choices:
+    """Choices from arguments like those of `read_texts`, with the likeliest columns for what is not given."""
+    text = text or suggested_text(table)
+    groups: list[dict[str, Any]] = [{"column": column} for column in _texts(group or ())]
+    groups = groups or [suggested_group(table, text, by_date=periods is not None).model_dump()]
+    groups[0]["merge"] = [(value, as_text(name)) for name, values in (merge or {}).items() for value in _texts(values)]
     if periods is not None:
-        settings[-1]["periods"] = periods if isinstance(periods, int | str) else _texts(periods)
-    return tuple(Grouping(**each) for each in settings)
+        groups[-1]["periods"] = periods if isinstance(periods, int | str) else _texts(periods)
+    try:
+        return Choices.model_validate({"text": text, "groups": groups, **others})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        setting = "periods" if "periods" in fault["loc"] else fault["loc"][0]
+        raise InputError(f"{setting} cannot be {fault['input']!r}. See help(embalign.read_texts).") from None
 
 
 def _texts(values: Any) -> tuple[str, ...]:

@@ -63,7 +63,8 @@ class Selection:
 
 def select(table: TextTable, choices: Choices) -> Selection:
     choices = completed(table, choices)
-    notes = list(table.notes)
+    grouped_by = " crossed with ".join(f"“{grouping.column}”" for grouping in choices.groups)
+    notes = [*table.notes, f"Texts come from column “{choices.text}”, and groups from {grouped_by}."]
     reasons = _Reasons(len(table))
     for rule in choices.filters:
         reasons.add(~passing(table, rule, choices.day_first), f"filtered out by “{rule.column}”")

@@ -1,0 +1,141 @@
+"""What stands behind two spaces: their texts, if the visitor may open them, and the usage test."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from embalign.compute.cache import cached
+from embalign.jobs import queue
+from embalign.jobs.plan import Plan, task
+from embalign.jobs.worker import Run
+from embalign.store.demo import DEMO, manifest
+from embalign.store.items import Draft, Item
+from embalign.store.workspace import Workspace
+from embalign.texts.corpus import Corpus
+from embalign.texts.findings import Findings, findings
+from embalign.texts.training import Training
+
+
+class SharedTexts(NamedTuple):
+    """A corpus, and the group of it that each space was trained on."""
+
+    corpus: Item
+    groups: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A handle on a pair's findings, small and hashable, so that it can be an argument of a cached function."""
+
+    stored: Item | None = None
+    shipped: str = ""
+    impossible: str = ""
+
+    @property
+    def test(self) -> pd.DataFrame | None:
+        return _open_findings(self).test
+
+    @property
+    def reason(self) -> str:
+        """Why there is no test, or no q. Empty when there is."""
+        return _open_findings(self).reason
+
+    @property
+    def between_halves(self) -> int | None:
+        return _open_findings(self).between_halves
+
+    @property
+    def names(self) -> frozenset[str]:
+        return _open_findings(self).names
+
+
+@cached
+def open_corpus(item: Item) -> Corpus:
+    return Corpus.open(item.folder)
+
+
+def training_of(space: Item) -> Training:
+    return Training(**space.meta["training"])
+
+
+def texts_of(workspace: Workspace, spaces: Sequence[Item]) -> SharedTexts | None:
+    """The one corpus that all these spaces were trained on, if the visitor may open it."""
+    corpus_id, groups = _origin(workspace, spaces)
+    corpus = workspace.find(corpus_id, "corpus") if corpus_id else None
+    return SharedTexts(corpus, groups) if corpus else None
+
+
+def shared_texts(workspace: Workspace, a: Item, b: Item) -> SharedTexts | None:
+    return texts_of(workspace, [a, b])
+
+
+def evidence(workspace: Workspace, a: Item, b: Item) -> Evidence:
+    """Raises Pending while the usage test is being computed."""
+    for shipped in manifest().get("tests", ()):
+        if {shipped["a"], shipped["b"]} == {a.id, b.id}:
+            return Evidence(shipped=shipped["folder"])
+    corpus_id, groups = _origin(workspace, [a, b])
+    if corpus_id and groups[0] == groups[1]:
+        return Evidence(impossible=f"No test is possible: both spaces were trained on the texts of “{groups[0]}”.")
+    if corpus_id and (stored := workspace.find(_findings_id(corpus_id, groups), "result")):
+        return Evidence(stored)
+    if not (texts := shared_texts(workspace, a, b)):
+        return Evidence(impossible=f"No test is possible. {why_no_texts(workspace, a, b)}")
+    testing = task("test", run_usage_test, corpus=texts.corpus, parent=texts.corpus.key, groups=sorted(groups))
+    plan = Plan(title="Testing which differences are more than noise", stages=[[testing]], kind="usage")
+    job = queue.job_for(workspace, plan)
+    raise queue.Pending(plan, job if job and job.state != "done" else queue.submit(workspace, plan))
+
+
+def why_no_texts(workspace: Workspace, a: Item, b: Item) -> str:
+    """For two spaces without `shared_texts`."""
+    if any(space.key.startswith("demo-") for space in (a, b)):
+        return "The example spaces come without their texts, and vectors alone cannot show what is chance."
+    if _origin(workspace, [a, b])[0]:
+        return "The texts behind these spaces were deleted, or their owner has not shared them."
+    if all("corpus" in space.meta for space in (a, b)):
+        return "These spaces were trained on separate uploads. Bring their texts together as two groups of one."
+    return (
+        "There are only vectors here, without the texts that they were trained on, and vectors alone cannot show "
+        "what is chance. If you have the texts, bring them to the Texts page."
+    )
+
+
+def run_usage_test(run: Run, corpus: Path, parent: str, groups: list[str]) -> list[Draft]:
+    return [findings_draft(run, Corpus.open(corpus), groups, parent)]
+
+
+def findings_draft(run: Run, corpus: Corpus, groups: Sequence[str], parent: str) -> Draft:
+    """Test a pair of groups. The result is an item of its own, so that a link can show it without the texts."""
+    findings(corpus, *sorted(groups), progress=lambda share: run.progress(share, "testing each word")).save(run.out)
+    findings_id = _findings_id(corpus.content_hash, groups)
+    return Draft(kind="result", id=findings_id, name="Usage test", folder=run.out, parents=[parent])
+
+
+@cached
+def _open_findings(evidence: Evidence) -> Findings:
+    if evidence.impossible:
+        return Findings(reason=evidence.impossible)
+    return Findings.open(evidence.stored.folder if evidence.stored else DEMO / evidence.shipped)
+
+
+def _findings_id(corpus_id: str, groups: Sequence[str]) -> str:
+    return hashlib.sha256(json.dumps(["usage", corpus_id, sorted(groups)]).encode()).hexdigest()[:32]
+
+
+def _origin(workspace: Workspace, spaces: Sequence[Item]) -> tuple[str, tuple[str, ...]]:
+    """The id of the corpus that all the spaces come from, and their groups; or nothing."""
+    corpora = {space.meta.get("corpus", "") for space in spaces}
+    if len(corpora) == 1 and "" not in corpora:
+        return corpora.pop(), tuple(space.meta["group"] for space in spaces)
+    # A group that survives regrouping gives the same space again, which then names only the newer corpus.
+    for collection in reversed(workspace.items("collection")) if "" not in corpora else ():
+        labels = {member["id"]: member["label"] for member in collection.meta["members"]}
+        if "corpus" in collection.meta and all(space.id in labels for space in spaces):
+            return collection.meta["corpus"], tuple(labels[space.id] for space in spaces)
+    return "", ()

@@ -1,0 +1,110 @@
+"""Texts before training: reading them in a job, and what the Texts page shows of them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from embalign.compute.cache import cached
+from embalign.jobs import queue
+from embalign.jobs.plan import Plan, task
+from embalign.jobs.worker import Run
+from embalign.report import texts as report
+from embalign.report.exhibit import Table
+from embalign.store.items import Item
+from embalign.store.workspace import Workspace
+from embalign.texts.addresses import sample_table
+from embalign.texts.dates import AmbiguousDates, read_dates
+from embalign.texts.files import read_table
+from embalign.texts.grouping import Grouping
+from embalign.texts.labels import read_labels
+from embalign.texts.preview import cautions, group_sizes
+from embalign.texts.reading import choices_for
+from embalign.texts.selection import Choices, completed, select
+from embalign.texts.suggestions import suggested_grouping
+from embalign.texts.table import TextTable
+
+PURPOSE = "texts"
+
+# The stored result of reading some files, or None for the sample.
+Source = Item | None
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`sizes` is as `group_sizes` gives it."""
+
+    choices: Choices
+    sizes: pd.DataFrame
+    groups: Table
+    left_out: Table
+    cautions: list[str]
+    notes: list[str]
+
+
+def uploads_of(workspace: Workspace) -> list[Item]:
+    return [upload for upload in workspace.own("upload") if upload.meta.get("purpose") == PURPOSE]
+
+
+def read(workspace: Workspace, files: Item | list[Path], encoding: str | None = None, lines: bool = False) -> Item:
+    """The files as a stored table. Raises Pending while they are being read."""
+    paths = [files] if isinstance(files, Item) else [path.absolute() for path in files]
+    reading = task("read", read_files, paths=paths, encoding=encoding, lines=lines)
+    return queue.result(workspace, Plan(title="Reading the texts", stages=[[reading]], lane="read"))
+
+
+def read_files(run: Run, paths: list[Path], encoding: str | None, lines: bool) -> None:
+    table = read_table(paths, encoding=encoding, lines=lines, progress=lambda share: run.progress(share / 2))
+    run.progress(0.5, "counting words")
+    table.save(run.out)
+
+
+def table_in(folder: Path | None) -> TextTable:
+    return TextTable.open(folder) if folder else sample_table()
+
+
+@cached
+def open_table(source: Source) -> TextTable:
+    return table_in(source.folder if source else None)
+
+
+@cached
+def first_rows(source: Source) -> Table:
+    return report.first_rows(open_table(source))
+
+
+@cached
+def suggested_choices(source: Source) -> Choices:
+    return choices_for(open_table(source))
+
+
+def with_likely_columns(source: Source, choices: Choices) -> Choices:
+    return completed(open_table(source), choices)
+
+
+@cached
+def grouping_for(source: Source, heading: str) -> Grouping:
+    return suggested_grouping(open_table(source), heading)
+
+
+@cached
+def values_of(source: Source, heading: str) -> list[str]:
+    return read_labels(open_table(source)[heading]).categories.tolist()
+
+
+@cached
+def date_question(source: Source, heading: str) -> str:
+    """What to ask if day and month could be either way round in this column, or else nothing."""
+    try:
+        read_dates(open_table(source)[heading])
+    except AmbiguousDates as ambiguous:
+        return str(ambiguous)
+    return ""
+
+
+@cached
+def preview(source: Source, choices: Choices) -> Preview:
+    selection = select(open_table(source), choices)
+    sizes = group_sizes(selection)
+    groups, left_out = report.groups(sizes, selection.choices), report.left_out(selection)
+    return Preview(selection.choices, sizes, groups, left_out, cautions(selection, sizes), selection.notes)

@@ -1,3 +1,50 @@
 import streamlit as st
 
+from embalign.compute import texts
+from embalign.compute.training import training_plan
+from embalign.web.exhibits import show_table
+from embalign.web.panels import texts_choices, texts_jobs, texts_settings
+from embalign.web.panels.texts_source import chosen_texts
+from embalign.web.progress import working
+from embalign.web.text import plain
+
 st.title("Texts")
+st.caption("I have documents, not vectors. Put them in groups, and see which words the groups use differently.")
+with st.container():
+    texts_jobs.show_jobs()
+
+if (chosen := chosen_texts()) is None:
+    st.markdown("A table needs one row for each document, a column with its text, and one with its group or date:")
+    show_table(texts.first_rows(None))
+    st.stop()
+
+form, name = chosen
+choices = texts_choices.main_choices(form)
+with st.container(horizontal=True):
+    with st.popover("Merge groups", disabled=all(grouping.periods is not None for grouping in choices.groups)):
+        merged = [texts_choices.merged(form, grouping) for grouping in choices.groups]
+    with st.popover("Filter rows"):
+        filters = texts_choices.filters(form) + tuple(rule for _, rules in merged for rule in rules)
+    with st.popover("Words"):
+        tokenising = texts_settings.tokenising(form)
+    with st.popover("Training"):
+        training = texts_settings.training(form)
+    st.space("stretch")
+    start = st.container(width="content")
+choices = choices.model_copy(update={"groups": tuple(grouping for grouping, _ in merged), "filters": filters})
+choices = choices.model_copy(update={"day_first": texts_choices.day_first(form, choices)})
+
+with working("Sorting the documents into groups…"):
+    preview = texts.preview(form.source, choices)
+    plan = training_plan(form.source, name, choices, tokenising, training)
+    start.button("Train and compare", type="primary", on_click=texts_jobs.start, args=[plan])
+    show_table(preview.groups)
+    for caution in preview.cautions:
+        st.warning(plain(caution), icon=":material/warning:")
+    st.caption(plain(" ".join(preview.notes)))
+    if count := len(preview.left_out.frame):
+        with st.expander(f"Documents that were left out ({count:,})"):
+            show_table(preview.left_out)
+
+st.subheader("The first rows")
+show_table(texts.first_rows(form.source))

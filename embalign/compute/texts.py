@@ -93,13 +93,12 @@ def values_of(source: Source, heading: str) -> list[str]:
 
 
 @cached
-def date_question(source: Source, heading: str) -> str:
-    """What to ask if day and month could be either way round in this column, or else nothing."""
+def has_ambiguous_dates(source: Source, heading: str) -> bool:
     try:
         read_dates(open_table(source)[heading])
-    except AmbiguousDates as ambiguous:
-        return str(ambiguous)
-    return ""
+    except AmbiguousDates:
+        return True
+    return False
 
 
 @cached

@@ -1,7 +1,7 @@
 """A word's uses in the original texts, each with the words around it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,9 @@ import pandas as pd
 
 from embalign.texts.corpus import Corpus
 from embalign.texts.stream import Ints
+
+# Stands in for `Corpus.spans`, so that a caller can cache it.
+Spans = Callable[[int], Ints]
 
 _SPACING = re.compile(r"\s+")
 # What clings to a word: an opening quotation mark before it, a full stop after it.
@@ -47,17 +50,19 @@ def near(corpus: Corpus, places: Ints, other: str, reach: int) -> Ints:
     return places[(previous >= np.maximum(places - reach, first)) | (following <= np.minimum(places + reach, last))]
 
 
-def passages(corpus: Corpus, places: Ints, reach: int, *, within_sentence: bool = False) -> list[Passage]:
+def passages(
+    corpus: Corpus, places: Ints, reach: int, *, within_sentence: bool = False, spans: Spans | None = None
+) -> list[Passage]:
     """The text within `reach` words of each place."""
     first, last = sentence_bounds(corpus, places, reach) if within_sentence else _document_bounds(corpus, places)
     first, last = np.maximum(first, places - reach), np.minimum(last, places + reach)
     documents, opens = corpus.document_of(places), corpus.stream.opens
     found: dict[int, Passage] = {}
-    for document in np.unique(documents).tolist():
-        about, spans = corpus.documents.iloc[document], corpus.spans(document)
+    for document, indices in pd.Series(documents).groupby(documents).indices.items():
+        about, written = corpus.documents.iloc[document].to_dict(), (spans or corpus.spans)(document)
         start = corpus.stream.starts[document]
-        for index in np.flatnonzero(documents == document).tolist():
-            left, word, right = (spans[place[index] - start] for place in (first, places, last))
+        for index in indices.tolist():
+            left, word, right = (written[place[index] - start] for place in (first, places, last))
             before, after = _around(about["text"], left[0], word[0], word[1], right[1])
             cut_before = within_sentence and not opens[first[index]]
             cut_after = within_sentence and last[index] + 1 < len(opens) and not opens[last[index] + 1]
@@ -72,9 +77,9 @@ def passages(corpus: Corpus, places: Ints, reach: int, *, within_sentence: bool 
     return [found[index] for index in range(len(places))]
 
 
-def concordance(corpus: Corpus, places: Ints, reach: int = 8) -> pd.DataFrame:
+def concordance(corpus: Corpus, places: Ints, reach: int = 8, spans: Spans | None = None) -> pd.DataFrame:
     """A line for each place: before, word, after, document, speaker, date."""
-    return pd.DataFrame(passages(corpus, places, reach), columns=list(Passage._fields), dtype="str")
+    return pd.DataFrame(passages(corpus, places, reach, spans=spans), columns=list(Passage._fields), dtype="str")
 
 
 def sentence_bounds(corpus: Corpus, places: Ints, reach: int) -> tuple[Ints, Ints]:

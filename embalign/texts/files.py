@@ -52,7 +52,7 @@ def read_table(
         cells = pd.concat([origins.drop(columns=cells.columns, errors="ignore"), cells], axis="columns")
     if cells.empty:
         raise InputError(f"{chosen[0].name} has no rows of texts. Give a table with a header and a row a document.")
-    return TextTable(cells, notes)
+    return TextTable(cells, notes, is_plain=not are_tables)
 
 
 def text_columns(table: pa.Table) -> pd.DataFrame:

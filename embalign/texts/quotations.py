@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from embalign.texts.concordance import Passage, passages, sentence_bounds, uses
+from embalign.texts.concordance import Passage, Spans, passages, sentence_bounds, uses
 from embalign.texts.corpus import Corpus
 from embalign.texts.stream import Ints
 
@@ -31,7 +31,9 @@ class Quoted(NamedTuple):
     passages: list[Passage]
 
 
-def quotations(corpus: Corpus, word: str, a: str, b: str, count: int = 4) -> tuple[Quoted, Quoted]:
+def quotations(
+    corpus: Corpus, word: str, a: str, b: str, count: int = 4, spans: Spans | None = None
+) -> tuple[Quoted, Quoted]:
     """A passage is good when the words around the word are common on its side and rare on the other.
 
     Passages come from different documents, and from different speakers while there are any.
@@ -49,7 +51,7 @@ def quotations(corpus: Corpus, word: str, a: str, b: str, count: int = 4) -> tup
         telling = telling[np.argsort(-weights[telling], kind="stable")[:_TELLING_WORDS]]
         best = _best(corpus, sampled[own], contexts[own], weights, count)
         documents = np.count_nonzero(np.diff(np.searchsorted(places[own], corpus.stream.starts)))
-        shown = passages(corpus, best, _QUOTED_WORDS, within_sentence=True)
+        shown = passages(corpus, best, _QUOTED_WORDS, within_sentence=True, spans=spans)
         return Quoted(len(places[own]), int(documents), corpus.vocabulary.take(telling), best, shown)
 
     return quoted(0, 1), quoted(1, 0)

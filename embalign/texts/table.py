@@ -21,8 +21,9 @@ MEASURES = np.dtype([("words", "<i8"), ("fingerprint", "<u8")])
 class TextTable:
     """Every cell is text, and "" where empty. A saved table is memory-mapped, with all that is slow worked out."""
 
-    def __init__(self, cells: pd.DataFrame, notes: Sequence[str] = ()) -> None:
+    def __init__(self, cells: pd.DataFrame, notes: Sequence[str] = (), *, is_plain: bool = False) -> None:
         self.cells = cells
+        self.is_plain = is_plain  # made from plain text files
         self.notes = list(notes)
         self._measures: dict[str, NDArray[np.void]] = {}
 
@@ -62,14 +63,18 @@ class TextTable:
         for place, column in enumerate(self.columns.values()):
             if column.is_prose:
                 np.save(folder / f"measures-{place}.npy", self.measures(column.heading))
-        about = {"notes": self.notes, "columns": [column.model_dump() for column in self.columns.values()]}
+        about = {
+            "notes": self.notes,
+            "is_plain": self.is_plain,
+            "columns": [column.model_dump() for column in self.columns.values()],
+        }
         (folder / "table.json").write_text(json.dumps(about), encoding="utf-8")
 
     @classmethod
     def open(cls, folder: Path) -> "TextTable":
         about = json.loads((folder / "table.json").read_text(encoding="utf-8"))
         with pa.memory_map(str(folder / "cells.arrow")) as file:
-            table = cls(pa.ipc.open_file(file).read_all().to_pandas(), about["notes"])
+            table = cls(pa.ipc.open_file(file).read_all().to_pandas(), about["notes"], is_plain=about["is_plain"])
         table.columns = {column["heading"]: Column(**column) for column in about["columns"]}
         for place, heading in enumerate(table.columns):
             if (path := folder / f"measures-{place}.npy").exists():

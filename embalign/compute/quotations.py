@@ -1,0 +1,58 @@
+"""Quotations and the concordance. These hold the texts themselves, so they never enter a replication package."""
+
+from functools import partial
+
+import pandas as pd
+
+from embalign.compute.cache import cached
+from embalign.compute.evidence import SharedTexts, open_corpus
+from embalign.errors import InputError
+from embalign.store.items import Item
+from embalign.texts import concordance, words
+from embalign.texts.quotations import Quoted, quotations
+from embalign.texts.stream import Ints
+
+LINES_A_PAGE = 50
+NEAR = 5
+# Finding the words of a document takes a microsecond each, which counts where a side is one whole book.
+_LONG_DOCUMENT = 50_000
+
+
+@cached
+def quoted(texts: SharedTexts, word: str, count: int) -> tuple[Quoted, Quoted]:
+    a, b = texts.groups
+    return quotations(open_corpus(texts.corpus), word, a, b, count, spans=partial(_spans, texts.corpus))
+
+
+@cached
+def places_of(item: Item, group: str, word: str, near: str = "") -> Ints:
+    """A group's uses of the word, or just those with the word `near` close by."""
+    corpus = open_corpus(item)
+    [places] = concordance.uses(corpus, word, [group])
+    if not near:
+        return places
+    near = words.spelling(near, corpus.options.keep_case)
+    if not len(corpus.occurrences(near)):
+        spellings = ", ".join(corpus.vocabulary.near_spellings(near))
+        raise InputError(f"These texts lack “{near}”" + (f" (near spellings: {spellings})." if spellings else "."))
+    return concordance.near(corpus, places, near, NEAR)
+
+
+def lines(item: Item, places: Ints) -> pd.DataFrame:
+    found = concordance.concordance(open_corpus(item), places, spans=partial(_spans, item))
+    return found.rename(columns=str.capitalize)
+
+
+@cached
+def page_of_lines(item: Item, group: str, word: str, near: str, page: int) -> pd.DataFrame:
+    return lines(item, places_of(item, group, word, near)[page * LINES_A_PAGE : (page + 1) * LINES_A_PAGE])
+
+
+def _spans(item: Item, document: int) -> Ints:
+    corpus = open_corpus(item)
+    return _long_spans(item, document) if corpus.lengths[document] > _LONG_DOCUMENT else corpus.spans(document)
+
+
+@cached
+def _long_spans(item: Item, document: int) -> Ints:
+    return open_corpus(item).spans(document)

@@ -1,0 +1,151 @@
+"""The form that says which columns hold the text, the groups and the speaker, and which rows to keep."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from embalign.compute import texts
+from embalign.texts.columns import Column
+from embalign.texts.filters import Filter
+from embalign.texts.grouping import Grouping, Periods, parse_cuts
+from embalign.texts.selection import Choices
+from embalign.web.text import plain
+
+_MOST_LISTED_VALUES = 2000
+_PERIODS = {
+    "cuts": "Cut at chosen dates",
+    "month": "Months",
+    "quarter": "Quarters",
+    1: "Years",
+    5: "Five years",
+    10: "Decades",
+    25: "25 years",
+    50: "50 years",
+    "values": "None: each value is a group",
+}
+
+
+@dataclass(frozen=True)
+class Form:
+    """Each table has widgets of its own, which start from `initial` and outlast a visit to another page."""
+
+    source: texts.Source
+    initial: Choices
+    name: str
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        return texts.open_table(self.source).columns
+
+    def keyed(self, *parts: object) -> dict[str, Any]:
+        return {"key": ":".join(map(str, ("texts", self.name, *parts))), "persist_state": "session"}
+
+    def column(self, label: str, headings: list[str], likely: str | None, none: str = "", **options: Any) -> str:
+        """A choice of column. With `none`, that is offered too, and gives ""."""
+        listed = [""] * bool(none) + headings
+        index = listed.index(likely) if likely in listed else 0
+        return st.selectbox(
+            label, listed, index, lambda heading: heading or none, **self.keyed(label, likely), **options
+        )
+
+
+def main_choices(form: Form) -> Choices:
+    """The row of columns, and below it the periods where a group column holds dates."""
+    headings, slots = list(form.columns), st.columns([2, 2, 2, 3])
+    with slots[0]:
+        text = form.column("Text column", headings, form.initial.text)
+    spare = [heading for heading in headings if heading != text]
+    with slots[1]:
+        first = form.column("Groups from", spare, form.initial.groups[0].column)
+    with slots[2]:
+        others = [heading for heading in spare if heading != first]
+        second = form.column("Crossed with", others, "", "Nothing", help="For groups such as party by period.")
+    groups = tuple(_grouping(form, heading) for heading in (first, second) if heading)
+    likely = texts.with_likely_columns(form.source, Choices(text=text, groups=groups))
+    with slots[3]:
+        speaker = form.column(
+            "Who produced each document?",
+            spare,
+            likely.speaker,
+            "Each has a different author",
+            help="The speaker, author, account or outlet. Documents by one speaker are alike, and a test that takes "
+            "them for independent finds differences that are not there.",
+        )
+    return likely.model_copy(update={"speaker": speaker})
+
+
+def _grouping(form: Form, heading: str) -> Grouping:
+    if not form.columns[heading].is_date:
+        return Grouping(column=heading)
+    given = [grouping for grouping in form.initial.groups if grouping.column == heading]
+    likely = (given[0] if given else texts.grouping_for(form.source, heading)).periods
+    cuts = likely if isinstance(likely, tuple) else ()
+    left, right, _ = st.columns([2, 2, 5])
+    start = list(_PERIODS).index("cuts" if cuts else likely or "values")
+    length: Any = left.selectbox(
+        "Periods", list(_PERIODS), start, _PERIODS.__getitem__, **form.keyed("periods", heading)
+    )
+    periods: Periods | None = None if length == "values" else length
+    if length == "cuts":
+        tip = "Years or dates, such as 1990, 2001-09-11."
+        periods = parse_cuts(
+            right.text_input("New periods start in", ", ".join(cuts), help=tip, **form.keyed("cuts", heading))
+        )
+    return Grouping(column=heading, periods=periods)
+
+
+def merged(form: Form, grouping: Grouping) -> tuple[Grouping, tuple[Filter, ...]]:
+    """The grouping with the values that the user joins, and a filter if the others are to be left out."""
+    if grouping.periods is not None or form.columns[grouping.column].distinct > _MOST_LISTED_VALUES:
+        return grouping, ()
+    st.caption(plain(f"Join values of “{grouping.column}” into one group."))
+    values, merge, row = texts.values_of(form.source, grouping.column), {}, 0
+    while row := row + 1:
+        left, right = st.columns([3, 2])
+        free = [value for value in values if value not in merge]
+        chosen = left.multiselect(f"Values in group {row}", free, **form.keyed("values", grouping.column, row))
+        usual = " + ".join(chosen[:3]) + " and others" * (len(chosen) > 3)
+        name = right.text_input(f"Name of group {row}", placeholder=usual, **form.keyed("name", grouping.column, row))
+        if not chosen:
+            break
+        merge |= dict.fromkeys(chosen, name.strip() or usual)
+    only = st.checkbox("Leave out the other values", disabled=not merge, **form.keyed("only", grouping.column))
+    rules = (Filter(column=grouping.column, values=tuple(merge)),) if only and merge else ()
+    return Grouping(column=grouping.column, merge=tuple(merge.items())), rules
+
+
+def filters(form: Form) -> tuple[Filter, ...]:
+    initial = {rule.column: rule for rule in form.initial.filters}
+    chosen = st.multiselect("Filter on", list(form.columns), list(initial), **form.keyed("filters"))
+    return tuple(
+        _filter(form, form.columns[heading], initial.get(heading, Filter(column=heading))) for heading in chosen
+    )
+
+
+def _filter(form: Form, column: Column, initial: Filter) -> Filter:
+    heading, rule = column.heading, dict[str, Any]()
+    label = plain(heading)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if column.is_date or (column.is_number and column.distinct > 10):
+            rule["low"] = st.text_input(f"{label} from", initial.low, **form.keyed("low", heading)).strip()
+            rule["high"] = st.text_input(f"{label} up to", initial.high, **form.keyed("high", heading)).strip()
+        elif column.distinct <= _MOST_LISTED_VALUES and column.mean_length < 50 and heading != form.initial.text:
+            values = texts.values_of(form.source, heading)
+            rule["values"] = tuple(st.multiselect(f"{label} is one of", values, **form.keyed("among", heading)))
+        else:
+            rule["contains"] = st.text_input(f"{label} contains", **form.keyed("contains", heading))
+        rule["invert"] = st.checkbox("Leave these out", **form.keyed("invert", heading))
+    return Filter(column=heading, **rule)
+
+
+def day_first(form: Form, choices: Choices) -> bool | None:
+    """Asked only where the dates decide groups or rows, and could be read either way."""
+    dated = [grouping.column for grouping in choices.groups if grouping.periods is not None]
+    dated += [rule.column for rule in choices.filters if (rule.low or rule.high) and form.columns[rule.column].is_date]
+    if not any(texts.has_ambiguous_dates(form.source, heading) for heading in dated):
+        return None
+    orders = {True: "Day first: 01/02 is 1 February", False: "Month first: 01/02 is 2 January"}
+    return st.radio(
+        "How are the dates written?", list(orders), None, orders.__getitem__, horizontal=True, **form.keyed("order")
+    )

@@ -1,0 +1,45 @@
+"""The visitor's training jobs, and the way from a finished one to its first result."""
+
+import streamlit as st
+
+from embalign.compute.training import KIND, first_view
+from embalign.jobs import queue
+from embalign.jobs.plan import Plan
+from embalign.jobs.table import Job
+from embalign.study import Study
+from embalign.web import view
+from embalign.web.progress import show_job
+from embalign.web.text import plain
+
+_AWAITED = "texts:awaited"
+
+
+def start(plan: Plan) -> None:
+    st.session_state[_AWAITED] = queue.submit(view.workspace(), plan).key
+
+
+def show_jobs() -> None:
+    """The job that this tab started opens by itself. One that ended while the tab was closed waits for a click."""
+    workspace = view.workspace()
+    for job in queue.jobs_of(workspace, KIND):
+        if job.state != "done":
+            with st.container(border=True):
+                show_job(job)
+                if not job.ended:
+                    st.caption("You can close this tab. The job goes on, and its spaces will be in your library.")
+        elif (study := first_view(queue.outputs(workspace, job))) is None:
+            queue.dismiss(workspace, job)
+        elif st.session_state.get(_AWAITED) == job.key:
+            _open(job, study)
+            st.rerun()
+        else:
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                st.markdown(f":material/check_circle: {plain(job.title)} has finished.", width="stretch")
+                st.button("See what differs", key=f"open:{job.id}", type="primary", on_click=_open, args=[job, study])
+                st.button("Dismiss", key=f"dismiss:{job.id}", on_click=queue.dismiss, args=[workspace, job])
+
+
+def _open(job: Job, study: Study) -> None:
+    queue.dismiss(view.workspace(), job)
+    view.replace(study.edited({"glosses": view.study().glosses, "seeds.variants": view.study().seeds.variants}))
+    view.go("misaligned" if study.a != study.b else "spaces")

@@ -1,0 +1,64 @@
+"""The folded settings of the Texts page: what counts as a word, and how spaces are trained."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from embalign.formats.lists import parse_pairs, read_pairs
+from embalign.texts.tokens import Tokenising
+from embalign.texts.training import Training
+from embalign.web import view, widgets
+from embalign.web.panels.texts_choices import Form
+from embalign.web.text import plain
+
+_METHODS = {
+    "counts": "Word counts (quickest)",
+    "skip-gram": "word2vec skip-gram",
+    "cbow": "word2vec CBOW",
+    "fasttext": "fastText",
+}
+_SIZES = {"auto": "Equal samples if very unequal", "equal": "Always equal samples", "all": "All texts"}
+
+
+def tokenising(form: Form) -> Tokenising:
+    keep_case = st.checkbox("Keep capitals", help="So that “Bush” and “bush” are two words.", **form.keyed("case"))
+    phrases = st.checkbox("Join frequent phrases", help="So that “human rights” is one word.", **form.keyed("phrases"))
+    morphemes = st.checkbox("Cut Korean into morphemes", True, **form.keyed("morphemes"))
+    tip = "One pair a line. The first spelling is read as the second."
+    typed = widgets.bound(st.text_area, "Spelling variants", "seeds.variants", placeholder="colour = color", help=tip)
+    widgets.list_file("Or a table of variants", "text-variants", _read_variants)
+    variants = parse_pairs(typed)
+    for row in variants.unusable[:5]:
+        st.caption(plain(f"Line {row.row} is not used ({row.reason}): {row.text}"))
+    return Tokenising(keep_case=keep_case, phrases=phrases, morphemes=morphemes, variants=tuple(variants.pairs))
+
+
+def _read_variants(path: Path, encoding: str | None) -> None:
+    pairs = read_pairs(path, encoding=encoding).pairs
+    view.edit({"seeds.variants": "\n".join(" = ".join(pair) for pair in pairs)})
+
+
+def training(form: Form) -> Training:
+    usual = Training()
+    method = st.selectbox("Method", list(_METHODS), format_func=_METHODS.__getitem__, **form.keyed("method"))
+    sizes = st.selectbox(
+        "Groups of unequal size",
+        list(_SIZES),
+        format_func=_SIZES.__getitem__,
+        help="A small group looks different from a large one through its size alone.",
+        **form.keyed("sizes"),
+    )
+    numbers = {
+        "dimensions": ("Dimensions", 2, 1000, "The numbers in each word's vector."),
+        "window": ("Window", 1, 50, "How many words on each side count as a word's context."),
+        "min_count": ("Minimum count", 1, 100_000, "Rarer words get no vector."),
+        "seed": ("Random seed", 0, 2**32 - 1, "The same seed gives the same spaces."),
+    }
+    if method != "counts":
+        numbers["epochs"] = ("Epochs", 1, 100, "Passes over the texts.")
+    with st.container(horizontal=True):
+        chosen = {
+            name: st.number_input(label, least, most, getattr(usual, name), help=tip, width=150, **form.keyed(name))
+            for name, (label, least, most, tip) in numbers.items()
+        }
+    return Training.model_validate({"method": method, "sizes": sizes, **chosen})

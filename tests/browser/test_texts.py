@@ -1,0 +1,40 @@
+import pandas as pd
+
+from tests.speeches import speeches
+
+
+def test_from_a_spreadsheet_to_a_finding_with_quotations(visitor, new_visitor, tmp_path):
+    table = speeches()
+    table["text"] = table["text"].str.replace(" bank ", " <3 *bank* $1 [=](x) ")
+    pd.concat([table, table[:1]]).to_excel(tmp_path / "speeches.xlsx", index=False)
+    visitor.open("texts").upload(tmp_path / "speeches.xlsx").wait_for("Train and compare")
+    assert visitor.cells()[:2] == ["Left", "42"]
+    assert "Left out 1 document: duplicate" in visitor.text and "Too small to trust" in visitor.text
+    assert "Column “speaker” tells who produced" in visitor.text
+
+    visitor.click("Train and compare").page.wait_for_url("**/misaligned*")
+    visitor.settle().go("Word").wait_for("In the texts")
+    quotation = visitor.main.locator("blockquote").first
+    assert "<3 *bank* $1 [=](x) river" in quotation.inner_text().replace("\u2060", "")
+    assert quotation.locator("strong").inner_text().strip("\u2060") == "bank"
+    visitor.click("Concordance: every use").wait_for("Download all")
+    assert "speeches.xlsx" not in new_visitor().open("texts").text
+
+
+def test_an_encoding_and_the_order_of_dates_are_asked_for(visitor, tmp_path):
+    rows = ["date;text", "01/02/2020;Un café.", "02/03/2020;Un thé.", "04/03/2020;De l'eau."]
+    (tmp_path / "old.csv").write_bytes("\n".join(rows).encode("cp1252"))
+    visitor.open("texts").upload(tmp_path / "old.csv").wait_for("another encoding")
+    visitor.select("The file's encoding", "Western European (Windows-1252, Latin-1)").wait_for("could be 1 February")
+    assert "Train and compare" not in visitor.text
+    visitor.click("Day first: 01/02 is 1 February").wait_for("Train and compare")
+    assert visitor.cells()[:2] == ["2020-02", "1"] and "2020-03" in visitor.cells()
+    assert "old.csv" not in visitor.click("Remove").text
+
+
+def test_the_sample_can_be_regrouped_and_its_job_cancelled(visitor):
+    visitor.open("texts").click("Try with sample texts")
+    assert visitor.cells()[0] == "Democratic" and "Fewer than 10 speakers" in visitor.text
+    assert visitor.click("By period").type("New periods start in", "1861, 1945").cells()[0] == "1790–1860"
+    visitor.click("Train and compare").open("texts").wait_for("Training on State of the Union")
+    assert "Training on" not in visitor.click("Cancel").text

@@ -39,14 +39,14 @@ def best_matches(map: Map, rows: Rows, twins: Rows, pool_a: Rows, pool_b: Rows, 
     return pd.DataFrame({"match": map.b.space.vocabulary.take(found), "changed": changed, "mutual": mutual})
 
 
-def neighbourhoods(a: Space, b: Space, rows_a: Rows, rows_b: Rows) -> pd.DataFrame:
-    """Each shared word's ten nearest among these words, in the original spaces: overlap, only_a and only_b."""
-    near_a, near_b = neighbours_among(a.unit(rows_a)), neighbours_among(b.unit(rows_b))
+def neighbourhoods(a: Space, b: Space, rows_a: Rows, rows_b: Rows, of: Rows) -> pd.DataFrame:
+    """overlap, only_a and only_b for the words at `of`, from their ten nearest among these, in the original spaces."""
+    near_a, near_b = neighbours_among(a.unit(rows_a), of=of), neighbours_among(b.unit(rows_b), of=of)
     table = pd.DataFrame({"overlap": jaccard(near_a, near_b)})
     for column, space, rows, near, other in (
         ("only_a", a, rows_a, near_a, near_b),
         ("only_b", b, rows_b, near_b, near_a),
     ):
         words = np.array(space.vocabulary.take(rows), dtype=object)[near]
-        table[column] = [", ".join(row[alone]) for row, alone in zip(words, ~held_by(near, other), strict=True)]
+        table[column] = [row[alone].tolist() for row, alone in zip(words, ~held_by(near, other), strict=True)]
     return table

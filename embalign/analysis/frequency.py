@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from embalign.analysis.alignment import Alignment
+from embalign.analysis.maps import Map
+from embalign.analysis.matching import Matching
 from embalign.analysis.peers import Numbers
 from embalign.analysis.shift import log_shift
 from embalign.analysis.sides import Side
@@ -29,14 +30,14 @@ class Frequency:
     basis: Basis
 
 
-def shared_frequency(alignment: Alignment) -> Frequency:
+def shared_frequency(map: Map, matching: Matching) -> Frequency:
     """The rarer side counts most, as it does in the noise of a distance: variances of 1/n add up."""
-    matching, a, b = alignment.matching, alignment.a, alignment.b
+    a, b = matching.a, matching.b
     if a.counts is not None and b.counts is not None:
         in_a, in_b = np.maximum(a.counts[matching.rows_a], 1), np.maximum(b.counts[matching.rows_b], 1)
         return Frequency(1 / (1 / in_a + 1 / in_b), "counts")
     sample = np.unique(np.linspace(0, len(matching) - 1, _SAMPLE).astype(np.int64))
-    shifts = log_shift(alignment.map, matching.rows_a[sample], matching.rows_b[sample])
+    shifts = log_shift(map, matching.rows_a[sample], matching.rows_b[sample])
     ranks = [
         np.argsort(space.by_frequency)[rows]
         for space, rows in ((a, matching.rows_a), (b, matching.rows_b))
@@ -44,7 +45,7 @@ def shared_frequency(alignment: Alignment) -> Frequency:
     ]
     if ranks:
         return Frequency(-np.sum(ranks, axis=0, dtype=np.float64), "row order")
-    traces = np.hstack([_traces(alignment.map.a, matching.rows_a), _traces(alignment.map.b, matching.rows_b)])
+    traces = np.hstack([_traces(map.a, matching.rows_a), _traces(map.b, matching.rows_b)])
     return Frequency(-traces @ np.linalg.lstsq(traces[sample], shifts, rcond=None)[0], "vectors")
 
 

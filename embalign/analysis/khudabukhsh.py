@@ -4,8 +4,11 @@ A rotation on function words translates the 5,000 most frequent other words into
 cosine. A word is misaligned when its best match is another word.
 """
 
+import re
+
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from embalign.analysis.counterparts import best_matches, word_columns
 from embalign.analysis.function_words import function_words, languages
@@ -24,14 +27,7 @@ def misaligned(matching: Matching, *, reverse: bool = False) -> pd.DataFrame:
     `attrs` holds the language of the function words and how many of them were seeds.
     """
     rows_a, rows_b = matching.rows_a[:TARGET_WORDS], matching.rows_b[:TARGET_WORDS]
-    listed = {language: np.isin(rows_a, matching.find(0, function_words(language))) for language in languages()}
-    language, is_seed = max(listed.items(), key=lambda item: item[1].sum())
-    if is_seed.sum() < FEWEST_FUNCTION_WORDS or is_seed.all():
-        raise InputError(
-            f"The recipe of KhudaBukhsh et al. needs {FEWEST_FUNCTION_WORDS} shared function words, and other words to "
-            f"translate. Of these {len(rows_a):,} shared words, {is_seed.sum()} are function words in a language "
-            "that has a list. Choose another measure."
-        )
+    language, is_seed = seeds_among(matching.a.vocabulary.take(rows_a))
     map = fit_map(matching.a, matching.b, rows_a[is_seed], rows_b[is_seed])
     asked = np.flatnonzero(~is_seed)[:SOURCE_WORDS]
     table = word_columns(map, rows_a[asked], rows_b[asked], reverse)
@@ -43,3 +39,17 @@ def misaligned(matching: Matching, *, reverse: bool = False) -> pd.DataFrame:
     table = table.sort_values(["changed", "score"], ascending=False, kind="stable", ignore_index=True)
     table.attrs = {"language": language, "seeds": int(is_seed.sum())}
     return table
+
+
+def seeds_among(words: list[str]) -> tuple[str, NDArray[np.bool_]]:
+    """The language whose function words are most common among these shared words, and which words those are."""
+    bare = [re.sub(r"_[A-Z]+$", "", word).casefold() for word in words]  # as in "The_DET"
+    listed = {language: pd.Index(bare).isin(function_words(language)) for language in languages()}
+    language, is_seed = max(listed.items(), key=lambda item: item[1].sum())
+    if is_seed.sum() < FEWEST_FUNCTION_WORDS or is_seed.all():
+        raise InputError(
+            f"The recipe of KhudaBukhsh et al. needs {FEWEST_FUNCTION_WORDS} shared function words, and other words to "
+            f"translate. Of these {len(words):,} shared words, {is_seed.sum()} are function words in a language "
+            "that has a list. Choose another measure."
+        )
+    return language, is_seed

@@ -1,6 +1,7 @@
 """Which shared words differ most between two aligned spaces."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import get_args
 
 import numpy as np
@@ -20,18 +21,16 @@ _PEERS_ON_DEMAND = 2000
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The adjusted scores of the most frequent shared words. Matches and neighbours cost more, and come on request.
+    """The most frequent shared words. Their scores, matches and neighbours are each computed on request.
 
     Attributes:
         shared: (ranked,) each word's place in the matching, most frequent first. The tables are in this order.
-        scores: score, distance and, with a usage test, p and q.
         usage: the usage test, indexed by place in the matching.
     """
 
     alignment: Alignment
     frequency: Frequency
     shared: Rows
-    scores: pd.DataFrame
     usage: pd.DataFrame | None
     min_count: int
 
@@ -42,24 +41,31 @@ class Ranking:
     def rows(self) -> tuple[Rows, Rows]:
         return self.alignment.matching.rows_a[self.shared], self.alignment.matching.rows_b[self.shared]
 
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """score, distance and, with a usage test, p and q."""
+        return scores(self.alignment, self.shared, self.frequency.values[self.shared], self.usage)
+
     def words(self, reverse: bool = False) -> pd.DataFrame:
         """word, as the first space spells it (the second with `reverse`), its frequency rank, counts and scores."""
         return word_columns(self.alignment.map, *self.rows, reverse).join(self.scores)
 
     def matches(self, reverse: bool = False, of: Rows | None = None) -> pd.DataFrame:
         """match, changed and mutual, for the ranked words at `of` (by default all)."""
-        map, (rows_a, rows_b), chosen = self.alignment.map, self.rows, slice(None) if of is None else of
+        of = np.arange(len(self)) if of is None else of
+        map, (rows_a, rows_b) = self.alignment.map, self.rows
         pools = [
             frequent_rows(space, max(LIMIT, len(self)), self.min_count, also=rows)
             for space, rows in ((self.alignment.a, rows_a), (self.alignment.b, rows_b))
         ]
         if reverse:
             map, rows_a, rows_b, pools = map.reversed, rows_b, rows_a, pools[::-1]
-        return best_matches(map, rows_a[chosen], rows_b[chosen], *pools).set_axis(self.scores.index[chosen])
+        return best_matches(map, rows_a[of], rows_b[of], *pools).set_axis(of)
 
-    def neighbours(self) -> pd.DataFrame:
-        """overlap, only_a and only_b, from each word's ten nearest among the ranked words."""
-        return neighbourhoods(self.alignment.a, self.alignment.b, *self.rows)
+    def neighbours(self, of: Rows | None = None) -> pd.DataFrame:
+        """overlap, only_a and only_b, from the ten nearest ranked words of those at `of` (by default all)."""
+        of = np.arange(len(self)) if of is None else of
+        return neighbourhoods(self.alignment.a, self.alignment.b, *self.rows, of).set_axis(of)
 
     def standing(self, row_a: int) -> "Standing":
         """Any shared word's score, by its row in the first space. An unranked word is scored among its own peers."""
@@ -97,7 +103,7 @@ def rank(
         raise InputError(
             f"{a.name} and {b.name} share no words, so none can be ranked. Translate between them instead."
         )
-    frequency = shared_frequency(alignment)
+    frequency = shared_frequency(alignment.map, matching)
     shared = np.argsort(-frequency.values, kind="stable")
     for space, rows in ((a, matching.rows_a), (b, matching.rows_b)):
         if space.counts is not None:
@@ -107,11 +113,8 @@ def rank(
             f"None of the {len(matching):,} shared words occurs {min_count:,} times in both {a.name} and {b.name}. "
             "Lower the minimum count."
         )
-    shared = shared[:limit]
     usage = None if test is None else usage_by_shared_word(test, matching)
-    return Ranking(
-        alignment, frequency, shared, scores(alignment, shared, frequency.values[shared], usage), usage, min_count
-    )
+    return Ranking(alignment, frequency, shared[:limit], usage, min_count)
 
 
 def in_order(table: pd.DataFrame, measure: Measure) -> pd.DataFrame:
@@ -121,7 +124,7 @@ def in_order(table: pd.DataFrame, measure: Measure) -> pd.DataFrame:
         # Many words share no neighbours at all. The adjusted score decides between them.
         score = table["distance"] if measure == "distance" else 1 - table["overlap"]
         table = table.assign(score=score).sort_values("score", ascending=False, kind="stable")
-    return table.reset_index(drop=True)
+    return table
 
 
 def misaligned(
@@ -160,4 +163,4 @@ def misaligned(
         table = ranking.words(reverse).join(ranking.matches(reverse))
         table = in_order(table.join(ranking.neighbours()) if neighbours or measure == "overlap" else table, measure)
     first = ["word", "score", "distance", "match"]
-    return table[first + [column for column in table if column not in first]]
+    return table[first + [column for column in table if column not in first]].reset_index(drop=True)

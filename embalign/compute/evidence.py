@@ -112,7 +112,8 @@ def run_usage_test(run: Run, corpus: Path, parent: str, groups: list[str]) -> li
 
 def findings_draft(run: Run, corpus: Corpus, groups: Sequence[str], parent: str) -> Draft:
     """Test a pair of groups. The result is an item of its own, so that a link can show it without the texts."""
-    findings(corpus, *sorted(groups), progress=lambda share: run.progress(share, "testing each word")).save(run.out)
+    a, b = sorted(groups)
+    findings(corpus, a, b, lambda share: run.progress(share, "testing each word")).save(run.out)
     findings_id = _findings_id(corpus.content_hash, groups)
     return Draft(kind="result", id=findings_id, name="Usage test", folder=run.out, parents=[parent])
 

@@ -14,10 +14,9 @@ from embalign.report.exhibit import Table
 from embalign.store.items import Item
 from embalign.store.workspace import Workspace
 from embalign.texts.addresses import sample_table
-from embalign.texts.dates import AmbiguousDates, read_dates
+from embalign.texts.dates import AmbiguousDates
 from embalign.texts.files import read_table
 from embalign.texts.grouping import Grouping
-from embalign.texts.labels import read_labels
 from embalign.texts.preview import cautions, group_sizes
 from embalign.texts.reading import choices_for
 from embalign.texts.selection import Choices, completed, select
@@ -89,13 +88,13 @@ def grouping_for(source: Source, heading: str) -> Grouping:
 
 @cached
 def values_of(source: Source, heading: str) -> list[str]:
-    return read_labels(open_table(source)[heading]).categories.tolist()
+    return open_table(source).labels(heading).categories.tolist()
 
 
 @cached
 def has_ambiguous_dates(source: Source, heading: str) -> bool:
     try:
-        read_dates(open_table(source)[heading])
+        open_table(source).dates(heading)
     except AmbiguousDates:
         return True
     return False

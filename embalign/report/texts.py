@@ -3,7 +3,7 @@
 import pandas as pd
 
 from embalign.report.exhibit import Table
-from embalign.texts.selection import Choices, Selection
+from embalign.texts.selection import FILTERED, Choices, Selection
 from embalign.texts.table import TextTable
 
 _FIRST_ROWS = 5
@@ -32,7 +32,7 @@ def groups(sizes: pd.DataFrame, choices: Choices) -> Table:
 
 def left_out(selection: Selection) -> Table:
     """The documents that were dropped other than by the user's own filters."""
-    rows = selection.left_out[~selection.left_out["reason"].astype("str").str.startswith("filtered")]
+    rows = selection.left_out[selection.left_out["reason"] != FILTERED]
     frame = pd.DataFrame(
         {
             "Document": selection.names(rows.index),

@@ -16,6 +16,7 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.년年] ?(\d\d?)(?:[-/.월月] ?(?:(\d\d?)
 _PACKED = re.compile(r"([12]\d{3})(\d\d)(\d\d)(?:\d{6})?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+_WORDED = re.compile(r"\d\d?\D{3,20}(\d{4})\D{0,5}")
 _SERIAL = re.compile(r"([1-6]\d{4})(?:[.,]\d+)?")
 _UNIX = r"^([0-9]{9,10})(?:[0-9]{3})?(?:\.[0-9]+)?$"
 _COUNTED = {_SERIAL.pattern: "spreadsheet day numbers", _UNIX: "Unix times"}
@@ -105,7 +106,8 @@ def _read_unambiguous(spelling: str) -> str:
         return _iso(int(found[2]), int(found[1]))
     if found := _SERIAL.fullmatch(spelling):
         return (_SERIAL_ZERO + timedelta(days=int(found[1]))).isoformat()
-    return _read_month_name(spelling)
+    # Month names are known only in English. In another language the year is still certain.
+    return _read_month_name(spelling) or (_iso(int(found[1])) if (found := _WORDED.fullmatch(spelling)) else "")
 
 
 def _read_month_name(spelling: str) -> str:

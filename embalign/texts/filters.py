@@ -6,9 +6,8 @@ from numpy.typing import NDArray
 
 from embalign.errors import InputError
 from embalign.study.section import Section
-from embalign.texts.dates import read_dates
 from embalign.texts.grouping import read_bounds, require_values
-from embalign.texts.labels import key, read_labels
+from embalign.texts.labels import key, listing
 from embalign.texts.table import TextTable
 
 
@@ -22,19 +21,29 @@ class Filter(Section):
     contains: str = ""
     invert: bool = False
 
+    def __str__(self) -> str:
+        conditions = {
+            f"is {listing(list(self.values))}": self.values,
+            f"is {self.low} or more": self.low,
+            f"is {self.high} or less": self.high,
+            f"contains “{self.contains}”": self.contains,
+        }
+        met = " and ".join(condition for condition, given in conditions.items() if given)
+        return met and f"{'Left out' if self.invert else 'Kept'} rows where “{self.column}” {met}."
+
 
 def passing(table: TextTable, rule: Filter, day_first: bool | None) -> NDArray[np.bool_]:
     cells = table[rule.column]
     tests = []
     if rule.values:
-        labels = read_labels(cells)
+        labels = table.labels(rule.column)
         require_values(list(rule.values), labels.categories.tolist(), rule.column)
         wanted = set(map(key, rule.values))
         tests.append(labels.isin([label for label in labels.categories if key(label) in wanted]))
     if rule.contains:
         tests.append(cells.str.contains(rule.contains, case=False, regex=False).to_numpy())
     if (rule.low or rule.high) and table.columns[str(cells.name)].is_date:
-        tests.append(_dates_within(read_dates(cells, day_first).iso, rule))
+        tests.append(_dates_within(table.dates(rule.column, day_first).iso, rule))
     elif rule.low or rule.high:
         tests.append(_numbers_within(cells, rule))
     return np.logical_and.reduce(tests) != rule.invert if tests else np.ones(len(table), dtype=bool)

@@ -27,12 +27,11 @@ class Grouping(Section):
     periods: Periods | None = None
 
 
-def by_value(cells: pd.Series, merge: tuple[tuple[str, str], ...] = ()) -> pd.Categorical:
-    values = read_labels(cells)
-    if not merge:
+def by_value(values: pd.Categorical, grouping: Grouping) -> pd.Categorical:
+    if not (merge := grouping.merge):
         return values
     labels = values.categories.tolist()
-    require_values([value for value, _ in merge], labels, str(cells.name))
+    require_values([value for value, _ in merge], labels, grouping.column)
     joins = {key(value): tidy(group) for value, group in merge}
     renamed = pd.array([*(joins.get(key(label), label) for label in labels), ""], dtype="str")
     return read_labels(pd.Series(renamed.take(values.codes)))

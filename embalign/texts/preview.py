@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from embalign.texts.labels import listing
-from embalign.texts.selection import Selection
+from embalign.texts.selection import DUPLICATE, EMPTY, FILTERED, Selection
 
 TOO_FEW_WORDS = 100_000
 FEW_WORDS = 1_000_000
@@ -14,6 +14,7 @@ FEWEST_UNITS = 10
 # The share of one group's words that would have to move in time to be dated like the other's.
 _DATES_DIFFER = 0.25
 _MOST_GROUPS_COMPARED = 30
+_NOTABLE_SHARE = 0.02
 
 
 def group_sizes(selection: Selection) -> pd.DataFrame:
@@ -36,7 +37,7 @@ def group_sizes(selection: Selection) -> pd.DataFrame:
         }
     )
     sizes.index = sizes.index.astype("str")
-    for reason in ("empty", "duplicate"):
+    for reason in (EMPTY, DUPLICATE):
         counts = selection.left_out.loc[selection.left_out["reason"] == reason, "group"].value_counts()
         sizes[reason] = counts.rename(str).reindex(sizes.index, fill_value=0)
     return sizes
@@ -46,6 +47,9 @@ def cautions(selection: Selection, sizes: pd.DataFrame) -> list[str]:
     found = []
     if len(sizes) == 1:
         found.append(f"There is only one group, “{sizes.index[0]}”, so there is nothing to compare it with.")
+    unplaced = (~selection.left_out["reason"].isin([EMPTY, DUPLICATE, FILTERED])).sum()
+    if unplaced > _NOTABLE_SHARE * (total := unplaced + len(selection.kept)):
+        found.append(f"{unplaced:,} of {total:,} documents have no group or no usable date, and are left out.")
     if tiny := sizes.index[sizes["words"] < TOO_FEW_WORDS].tolist():
         found.append(
             f"Too small to trust: {listing(tiny)}. With under {TOO_FEW_WORDS:,} words in a group, neighbours and "

@@ -72,7 +72,7 @@ def _contexts(corpus: Corpus, places: Ints) -> Ints:
 def _spread(contexts: Ints, units: Ints, words: int) -> NDArray[np.float64]:
     """(words + 1,) how widely each word is used as context. A speaker's repeats count for less. The last is 0."""
     pairs, repeats = np.unique((units[:, None] * words + contexts)[contexts >= 0], return_counts=True)
-    return np.bincount(pairs % words, np.sqrt(repeats), words + 1)
+    return np.bincount(pairs % words, np.sqrt(repeats), words + 1).astype(np.float64)
 
 
 def _weights(own: NDArray[np.float64], other: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -96,10 +96,10 @@ def _best(corpus: Corpus, places: Ints, contexts: Ints, weights: NDArray[np.floa
     first, last = sentence_bounds(corpus, places, _QUOTED_WORDS)
     # What is wrong with each passage. The best is taken from among those with least.
     faults = (last - first + 1 < _SHORTEST).astype(np.float64)
-    chosen = []
+    chosen: list[int] = []
     while len(chosen) < count and np.isfinite(faults).any():
         best = np.where(faults == faults.min(), worth[contexts].sum(axis=1), -np.inf).argmax()
-        chosen.append(best)
+        chosen.append(int(best))
         faults[units == units[best]] += 1
         faults[(contexts == contexts[best]).all(axis=1)] += count
         # A side that is one long document, such as a book, has no other to quote.

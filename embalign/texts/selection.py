@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from embalign.errors import InputError
 from embalign.study.section import Section
 from embalign.texts.corpus import Corpus
-from embalign.texts.dates import read_dates
 from embalign.texts.filters import Filter, passing
 from embalign.texts.grouping import Grouping, by_period, by_value, crossed
-from embalign.texts.labels import listing, read_labels
+from embalign.texts.labels import listing
 from embalign.texts.suggestions import suggested_date, suggested_name, suggested_speaker
 from embalign.texts.table import TextTable
 from embalign.texts.tokens import Progress, Tokenising, unreported
 
 MOST_GROUPS = 500
+EMPTY, DUPLICATE, FILTERED = "empty", "duplicate", "filtered out"
 
 
 class Choices(Section):
@@ -56,7 +56,7 @@ class Selection:
             text=texts if len(self.kept) == len(texts) else texts.iloc[self.kept.index],
         )
         corpus = Corpus.build(documents, options, notes=self.notes, progress=progress)
-        unused = self.left_out[self.left_out["reason"].isin(["empty", "duplicate"])]
+        unused = self.left_out[self.left_out["reason"].isin([EMPTY, DUPLICATE])]
         unused = unused.assign(name=self.names(unused.index)).astype("str").fillna("")
         return replace(corpus, left_out=pd.concat([corpus.left_out, unused], ignore_index=True))
 
@@ -65,17 +65,18 @@ def select(table: TextTable, choices: Choices) -> Selection:
     choices = completed(table, choices)
     grouped_by = " crossed with ".join(f"“{grouping.column}”" for grouping in choices.groups)
     notes = [*table.notes, f"Texts come from column “{choices.text}”, and groups from {grouped_by}."]
+    notes += filter(None, map(str, choices.filters))
     reasons = _Reasons(len(table))
     for rule in choices.filters:
-        reasons.add(~passing(table, rule, choices.day_first), f"filtered out by “{rule.column}”")
+        reasons.add(~passing(table, rule, choices.day_first), FILTERED)
     rows = pd.DataFrame(np.array(table.measures(choices.text)))
-    reasons.add(rows["words"].to_numpy() == 0, "empty")
+    reasons.add(rows["words"].to_numpy() == 0, EMPTY)
     rows["date"] = rows["period"] = rows["speaker"] = ""
     if choices.date:
-        rows["date"], assumed = read_dates(table[choices.date], choices.day_first, year_if_unsure=True)
+        rows["date"], assumed = table.dates(choices.date, choices.day_first, year_if_unsure=True)
         notes += assumed
     if choices.speaker:
-        rows["speaker"] = pd.Series(read_labels(table[choices.speaker])).astype("str").fillna("")
+        rows["speaker"] = pd.Series(table.labels(choices.speaker)).astype("str").fillna("")
         notes.append(f"Column “{choices.speaker}” tells who produced each document.")
 
     parts = []
@@ -86,7 +87,7 @@ def select(table: TextTable, choices: Choices) -> Selection:
     rows["group"] = crossed(*parts) if len(parts) == 2 else parts[0]
     # Only within a group: dropping a text that two groups share would favour whichever comes first in the file.
     repeated = rows.loc[reasons.kept, ["group", "fingerprint"]].duplicated()
-    reasons.add(repeated.reindex(rows.index, fill_value=False).to_numpy(), "duplicate")
+    reasons.add(repeated.reindex(rows.index, fill_value=False).to_numpy(), DUPLICATE)
 
     kept = rows[reasons.kept].assign(group=lambda kept: kept["group"].cat.remove_unused_categories())
     left_out = rows.loc[~reasons.kept, ["group"]].assign(reason=reasons.of_left_out())
@@ -140,11 +141,11 @@ class _Reasons:
 def _groups(table: TextTable, grouping: Grouping, day_first: bool | None, reasons: _Reasons) -> pd.Categorical:
     cells = table[grouping.column]
     if grouping.periods is None:
-        groups = by_value(cells, grouping.merge)
+        groups = by_value(table.labels(grouping.column), grouping)
         reasons.add(groups.isna(), f"no group in “{grouping.column}”")
         return groups
     # Periods are named by the dates that remain after filtering.
-    groups = by_period(read_dates(cells, day_first).iso.where(reasons.kept, ""), grouping.periods)
+    groups = by_period(table.dates(grouping.column, day_first).iso.where(reasons.kept, ""), grouping.periods)
     unread = [cell for cell in cells[groups.isna() & reasons.kept].str.strip().unique()[:4] if cell]
     such_as = f", such as {listing(unread[:3])}" if unread else ""
     reasons.add(groups.isna(), f"no usable date in “{grouping.column}”{such_as}")
@@ -154,7 +155,7 @@ def _groups(table: TextTable, grouping: Grouping, day_first: bool | None, reason
 def _account(left_out: pd.DataFrame, groups: pd.Series) -> list[str]:
     counts = left_out["reason"].value_counts(sort=False)
     notes = [f"Left out {n:,} document{'s' * (n > 1)}: {reason}." for reason, n in counts.items() if n]
-    emptied = left_out.loc[left_out["reason"] == "empty", "group"].dropna().unique()
+    emptied = left_out.loc[left_out["reason"] == EMPTY, "group"].dropna().unique()
     if lost := [group for group in emptied if group not in groups.cat.categories]:
         notes.append(f"No document with words is left in {listing(lost)}.")
     return notes

@@ -2,7 +2,6 @@
 
 from embalign.errors import InputError
 from embalign.texts.columns import DATE, GROUP, NAME, SPEAKER, TEXT, Column, by_heading, heading_rank
-from embalign.texts.dates import read_dates
 from embalign.texts.grouping import Grouping, middle_cut
 from embalign.texts.labels import listing
 from embalign.texts.table import TextTable
@@ -37,7 +36,7 @@ def suggested_grouping(table: TextTable, heading: str) -> Grouping:
     """Dates are cut into an earlier and a later half, unless the user has already sorted them into folders."""
     column = table.columns[heading]
     if column.is_date and column.distinct > 2 and heading_rank(heading, f"{GROUP} file") is None:
-        cut = middle_cut(read_dates(table[heading], year_if_unsure=True).iso)
+        cut = middle_cut(table.dates(heading, year_if_unsure=True).iso)
         return Grouping(column=heading, periods=(cut,) if cut else "month")
     return Grouping(column=heading)
 

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from embalign.errors import InputError
 from embalign.texts.columns import Column, describe
-from embalign.texts.labels import key, listing
+from embalign.texts.dates import Dates, read_dates
+from embalign.texts.labels import key, listing, read_labels
 
 MEASURES = np.dtype([("words", "<i8"), ("fingerprint", "<u8")])
 
@@ -26,6 +27,8 @@ class TextTable:
         self.is_plain = is_plain  # made from plain text files
         self.notes = list(notes)
         self._measures: dict[str, NDArray[np.void]] = {}
+        self._labels: dict[str, pd.Categorical] = {}
+        self._dates: dict[tuple[str, bool | None, bool], Dates] = {}
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -45,6 +48,16 @@ class TextTable:
     @cached_property
     def columns(self) -> dict[str, Column]:
         return {heading: describe(cells) for heading, cells in self.cells.items()}
+
+    def labels(self, heading: str) -> pd.Categorical:
+        if heading not in self._labels:
+            self._labels[heading] = read_labels(self[heading])
+        return self._labels[heading]
+
+    def dates(self, heading: str, day_first: bool | None = None, *, year_if_unsure: bool = False) -> Dates:
+        if (asked := (heading, day_first, year_if_unsure)) not in self._dates:
+            self._dates[asked] = read_dates(self[heading], day_first, year_if_unsure=year_if_unsure)
+        return self._dates[asked]
 
     def measures(self, heading: str) -> NDArray[np.void]:
         """For each cell: its words between spaces (0 if it has no letter), and a hash that ignores spacing."""

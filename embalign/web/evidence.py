@@ -1,7 +1,9 @@
 """The Word page's evidence: the most telling passages from each side, and a concordance of every use."""
 
+from collections.abc import Callable
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from embalign.compute import quotations
@@ -71,9 +73,12 @@ def _concordance(texts: SharedTexts, names: tuple[str, str], word: str) -> None:
     config = {"Before": st.column_config.TextColumn(alignment="right")}
     st.dataframe(frame, hide_index=True, column_config=config, alt="Concordance")
     step = -(-len(places) // _MOST_DOWNLOADED)
-    make = partial(quotations.lines, texts.corpus, places[::step])
+
+    def content(write: Callable[[pd.DataFrame], bytes]) -> bytes:
+        return write(quotations.lines(texts.corpus, places[::step]))
+
     files = [
-        (label, downloads.offer(f"concordance.{ending}", lambda write=write: write(make())))
+        (label, downloads.offer(f"concordance.{ending}", partial(content, write)))
         for label, (ending, write) in FORMATS.items()
     ]
     show_downloads(f"{len(places):,} uses. Download {'all' if step == 1 else f'one in every {step}'}:", files)

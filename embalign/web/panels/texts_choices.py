@@ -1,6 +1,7 @@
 """The form that says which columns hold the text, the groups and the speaker, and which rows to keep."""
 
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -100,8 +101,9 @@ def merged(form: Form, grouping: Grouping) -> tuple[Grouping, tuple[Filter, ...]
     if grouping.periods is not None or form.columns[grouping.column].distinct > _MOST_LISTED_VALUES:
         return grouping, ()
     st.caption(plain(f"Join values of “{grouping.column}” into one group."))
-    values, merge, row = texts.values_of(form.source, grouping.column), {}, 0
-    while row := row + 1:
+    values = texts.values_of(form.source, grouping.column)
+    merge: dict[str, str] = {}
+    for row in count(1):
         left, right = st.columns([3, 2])
         free = [value for value in values if value not in merge]
         chosen = left.multiselect(f"Values in group {row}", free, **form.keyed("values", grouping.column, row))

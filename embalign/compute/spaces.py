@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+from embalign.analysis.matching import Matching, match
 from embalign.compute.cache import cached
+from embalign.formats.lists import parse_pairs
 from embalign.space import Space
 from embalign.store.items import Draft, Item
 from embalign.store.workspace import Workspace
@@ -16,6 +18,12 @@ from embalign.study import Study
 @cached
 def open_space(item: Item) -> Space:
     return Space.open(item.folder, name=item.name, notes=item.meta.get("notes", ()))
+
+
+@cached
+def matching_of(a: Item, b: Item, variants: str) -> Matching:
+    """The words that two spaces share. `variants` is the study's table of spellings to treat as one."""
+    return match(open_space(a), open_space(b), parse_pairs(variants).pairs)
 
 
 def pair_of(workspace: Workspace, study: Study) -> tuple[Item, Item]:

@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Rows = NDArray[np.int64]
 
-_GROUP = 32
-_CANDIDATE_BLOCK = 32_768
-_SCORES_PER_BLOCK = 16_000_000
+_GROUP = 16
+_CANDIDATE_BLOCK = 16_384
+# Few enough to stay in the processor's cache between the product and the selection.
+_SCORES_PER_BLOCK = 4_000_000
 
 
 def unit(vectors: NDArray[np.floating]) -> Floats:

@@ -9,11 +9,11 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from embalign.analysis.alignment import Alignment
+from embalign.analysis.alignment import HELD_OUT_WORDS, Alignment
 from embalign.analysis.maps import METHODS
 from embalign.analysis.matching import Matching, match
 from embalign.analysis.recipe import Recipe, steady
-from embalign.analysis.refinement import FEWEST_TO_CHOOSE, best_recipe
+from embalign.analysis.refinement import FEWEST_TO_CHOOSE, Growth, best_recipe
 from embalign.analysis.seed_lists import (
     Entry,
     SeedList,
@@ -32,7 +32,6 @@ from embalign.space import Space
 from embalign.study.seeds import MapMethod, SeedSettings
 
 FEWEST_SEEDS = 3
-HELD_OUT_WORDS = 500
 _FEWEST_HELD_OUT = 8
 _SPELLED_ALIKE = 8000
 
@@ -86,37 +85,37 @@ def _aligned(matching: Matching, listed: SeedList, settings: SeedSettings) -> Al
     seeds, same_language = listed.seeds, is_same_language(matching)
     if len(seeds) + settings.add_automatic * len(matching) < FEWEST_SEEDS:
         raise InputError(_too_few(matching, listed, settings))
-    is_dictionary = np.sum(matching.partners[0][seeds.rows_a] != seeds.rows_b) > 0.4 * len(seeds)
-    held_out, training = seeds.split(min(HELD_OUT_WORDS, len(seeds.words) // 5))
-    if len(held_out.words) < _FEWEST_HELD_OUT:
-        others = shared_seeds(matching).apart_from(seeds) if same_language else Seeds()
-        share = 5 if settings.add_automatic else 1
-        others = others.split(min(HELD_OUT_WORDS, len(others) // share))[0]
-        held_out, training = others if len(others) >= _FEWEST_HELD_OUT else Seeds(), seeds
-    barred = seeds + held_out
-    # Within a language both are centred on the same words, or a difference in vocabulary would move every word.
-    sides = [
-        Side(space, centre_of(space, rows if same_language else None))
-        for space, rows in ((matching.a, matching.rows_a), (matching.b, matching.rows_b))
-    ]
+    is_dictionary = bool(np.sum(matching.partners[0][seeds.rows_a] != seeds.rows_b) > 0.4 * len(seeds))
+    held_out = _set_aside(listed, shared_seeds(matching) if same_language else Seeds(), settings.add_automatic)
+    training, barred = seeds.without_words(held_out.rows_a), seeds + listed.removed + held_out
     methods = list(METHODS) if settings.method == "automatic" else [settings.method]
-    recipe = Recipe(sides[0], sides[1], methods[0], prune=settings.source == "automatic")
+    recipe = Recipe(*_centred(matching, same_language), methods[0], prune=settings.source == "automatic")
     if settings.add_automatic:
-        recipe = replace(recipe, extra=steady(*sides, shared_seeds(matching).apart_from(barred)))
+        recipe = replace(recipe, extra=steady(recipe.a, recipe.b, shared_seeds(matching).apart_from(barred)))
     if (is_dictionary or not same_language) and len(training.words) >= FEWEST_TO_CHOOSE:
-        alike = shared_seeds(matching, _SPELLED_ALIKE if settings.refine and is_dictionary else 0).apart_from(barred)
-        recipe = best_recipe(recipe, training, methods, alike, barred if settings.refine else None)
-    return Alignment(
-        matching.a,
-        matching.b,
-        matching,
-        same_language,
-        listed,
-        bool(is_dictionary),
-        held_out,
-        recipe,
-        recipe.fit(seeds),
-    )
+        alike = shared_seeds(matching, _SPELLED_ALIKE * is_dictionary).apart_from(barred)
+        recipe = best_recipe(
+            recipe, training, methods, Growth(alike, barred, is_dictionary) if settings.refine else None
+        )
+    return Alignment(matching, same_language, listed, is_dictionary, held_out, recipe, recipe.fit(seeds))
+
+
+def _set_aside(listed: SeedList, shared: Seeds, add_automatic: bool) -> Seeds:
+    """A fifth of the seeds. Where that is too few to judge by, other shared words stand in."""
+    # Removed seeds are judged too, or removing the worst would flatter the figure.
+    asked = listed.seeds + listed.removed
+    held_out = asked.split(min(HELD_OUT_WORDS, len(asked.words) // 5))[0]
+    if len(held_out.words) >= _FEWEST_HELD_OUT and len(listed.seeds.without_words(held_out.rows_a)):
+        return held_out
+    others = shared.apart_from(asked)
+    held_out = others.split(min(HELD_OUT_WORDS, len(others) // (5 if add_automatic else 1)))[0]
+    return held_out if len(held_out) >= _FEWEST_HELD_OUT else Seeds()
+
+
+def _centred(matching: Matching, same_language: bool) -> tuple[Side, Side]:
+    """Within a language both are centred on the same words, or a difference in vocabulary would move every word."""
+    rows_a, rows_b = (matching.rows_a, matching.rows_b) if same_language else (None, None)
+    return Side(matching.a, centre_of(matching.a, rows_a)), Side(matching.b, centre_of(matching.b, rows_b))
 
 
 def _entries(seeds: Iterable[Any]) -> list[Entry]:

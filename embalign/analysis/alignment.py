@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from embalign.analysis.candidates import Clues, follows_frequency
@@ -14,10 +13,13 @@ from embalign.analysis.maps import Map
 from embalign.analysis.matching import Matching
 from embalign.analysis.quality import Quality, judge
 from embalign.analysis.recipe import Recipe
-from embalign.analysis.seed_lists import SeedList
+from embalign.analysis.seed_lists import SeedList, shared_seeds
 from embalign.analysis.seeds import Seeds
 from embalign.analysis.translation import Translator
 from embalign.space import Space
+
+HELD_OUT_WORDS = 500
+_OTHER_WORDS = "other shared words"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +34,6 @@ class Alignment:
         is_dictionary: most seeds pair two different words.
     """
 
-    a: Space
-    b: Space
     matching: Matching
     same_language: bool
     listed: SeedList
@@ -46,12 +46,20 @@ class Alignment:
         return f"<Alignment of {self.a.name!r} and {self.b.name!r}: {len(self.seeds):,} seeds, {self.map.method}>"
 
     @property
+    def a(self) -> Space:
+        return self.matching.a
+
+    @property
+    def b(self) -> Space:
+        return self.matching.b
+
+    @property
     def seeds(self) -> Seeds:
         return self.listed.seeds
 
     @cached_property
     def training_seeds(self) -> Seeds:
-        return self.seeds[~np.isin(self.seeds.rows_a, self.held_out.rows_a)]
+        return self.seeds.without_words(self.held_out.rows_a)
 
     @cached_property
     def trial_map(self) -> Map:
@@ -61,17 +69,21 @@ class Alignment:
     @cached_property
     def quality(self) -> Quality:
         """How well the map alone does on held-out words. Spelling and frequency play no part."""
-        words = self.held_out.words
-        ranks = self.held_out.first_right(words, self.trial_map.matches(words, 10)[0]) if len(words) else words
+        are_seeds = len(self.training_seeds) < len(self.seeds)
+        return self._judge(self.trial_map, self.held_out, "held-out seeds" if are_seeds else _OTHER_WORDS)
+
+    @cached_property
+    def quality_beyond_seeds(self) -> Quality:
+        """The same for frequent shared words that are not seeds, which chosen seeds may serve far less well."""
+        others = shared_seeds(self.matching).apart_from(self.seeds + self.recipe.extra)
+        return self._judge(self.map, others.split(HELD_OUT_WORDS)[0], _OTHER_WORDS)
+
+    def _judge(self, fitted: Map, gold: Seeds, judged_on: str) -> Quality:
+        words = gold.words
+        ranks = gold.first_right(words, fitted.matches(words, 10)[0]) if len(words) else words
         # Seeds are frequent words, which lie together in any space, so a blind guess is a guess among the frequent.
-        rivals = min(len(self.b), max(len(self.seeds), 1000))
-        return judge(
-            ranks,
-            chance=len(self.held_out) / max(len(words), 1) / rivals,
-            judged_on="other shared words" if len(self.training_seeds) == len(self.seeds) else "held-out seeds",
-            coverage=self.listed.coverage,
-            method=self.map.method,
-        )
+        chance = len(gold) / max(len(words), 1) / min(len(self.b), max(len(self.seeds), 1000))
+        return judge(ranks, chance=chance, judged_on=judged_on, coverage=self.listed.coverage, method=fitted.method)
 
     @property
     def notes(self) -> list[str]:
@@ -116,7 +128,7 @@ class Alignment:
         """The held-out pairs, source word first. Backwards, only words that stand in no other pair are unseen."""
         if not reverse:
             return self.held_out
-        return self.held_out.reversed[~np.isin(self.held_out.rows_b, self.training_seeds.rows_b)]
+        return self.held_out.reversed.without_words(self.training_seeds.rows_b)
 
     @cached_property
     def _forward(self) -> Translator:
@@ -126,8 +138,7 @@ class Alignment:
     def _backward(self) -> Translator:
         untaught = self._translator(1, self.map.reversed, self.seeds.reversed)
         # A word that has lost some of its translations to the held-out pairs would teach that right answers are wrong.
-        unseen = np.isin(self.seeds.rows_b, self.held_out_from(reverse=True).rows_a)
-        return untaught.taught(self.recipe.reversed, self.seeds[~unseen].reversed)
+        return untaught.taught(self.recipe.reversed, self.seeds.reversed.without_words(self.held_out.rows_b))
 
     def _translator(self, side: int, fitted: Map, seeds: Seeds) -> Translator:
         spaces = fitted.a.space, fitted.b.space

@@ -23,6 +23,7 @@ class Reranker:
 
     networks: list[Any]
     calibration: Any
+    taught_ranks: tuple[float, float]
 
     @classmethod
     def learn(cls, features: Floats, right: NDArray[np.bool_], log_ranks: Floats) -> "Reranker":
@@ -35,12 +36,14 @@ class Reranker:
         for index, network in enumerate(networks):
             unseen[part == index] = probability(network, features[part == index])
         won = right[np.arange(len(right)), unseen.argmax(axis=1)]
-        return cls(networks, LogisticRegression(max_iter=500).fit(*_with_both_outcomes(_lead(unseen, log_ranks), won)))
+        calibration = LogisticRegression(max_iter=500).fit(*_with_both_outcomes(_lead(unseen, log_ranks), won))
+        return cls(networks, calibration, tuple(np.quantile(log_ranks, (0.02, 0.9))))
 
     def __call__(self, features: Floats, log_ranks: Floats) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """(n, k) scores to sort by, and (n, k) confidences, which never rise down that order."""
         scores = np.mean([probability(network, features) for network in self.networks], axis=0)
-        winner = probability(self.calibration, _lead(scores, log_ranks))[:, None]
+        # A trend among the seeds is not carried on to words that are far rarer than any of them.
+        winner = probability(self.calibration, _lead(scores, np.clip(log_ranks, *self.taught_ranks)))[:, None]
         return scores, np.where(scores == scores.max(axis=1, keepdims=True), winner, np.minimum(scores, winner))
 
 

@@ -66,5 +66,5 @@ def steady(a: Side, b: Side, seeds: Seeds) -> Seeds:
         distance = 1 - fit_map(a, b, kept.rows_a, kept.rows_b).similarity(seeds.rows_a, seeds.rows_b)
         # Both quantiles lie among the steady words even where a large minority has moved.
         low, median = peer_quantiles(distance, -np.arange(len(seeds)), (0.1, 0.5))
-        kept = seeds[distance <= median + np.maximum(3 * (median - low), 0.01)]
+        kept = seeds[distance <= median + np.maximum(2 * (median - low), 0.01)]
     return kept

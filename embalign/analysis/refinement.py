@@ -17,8 +17,16 @@ _SMALL_POOL, _LARGE_POOL = 4000, 10_000
 _MOST_ROUNDS = 12
 # A later option must win by this much, so that a tie goes to the simpler one.
 _MARGIN = 0.005
-_NOISE = 0.02
 _WORTH_GROWING = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """No word of `barred` may be added. `from_dictionary` is False where the seeds are themselves shared spellings."""
+
+    spelled_alike: Seeds
+    barred: Seeds
+    from_dictionary: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +36,11 @@ class _Trial:
     score: float
 
 
-def best_recipe(recipe: Recipe, seeds: Seeds, methods: list[str], spelled_alike: Seeds, barred: Seeds | None) -> Recipe:
+def best_recipe(recipe: Recipe, seeds: Seeds, methods: list[str], growth: Growth | None) -> Recipe:
     """The recipe under which a quarter of the seeds do best when left out.
 
-    Each of `methods` is tried, with and without the pairs `spelled_alike`. Then frequent words that choose each other
-    are added in rounds (Conneau et al. 2017), except the words of `barred`. With None for that, there are no rounds.
+    Each of `methods` is tried. Given `growth`, so are the words spelled alike as further seeds, and then frequent words
+    that choose each other, in rounds (Conneau et al. 2017).
     """
     tuning, rest = seeds.split(min(_TUNING_WORDS, len(seeds.words) // 4))
     rest = recipe.kept(rest)
@@ -49,14 +57,15 @@ def best_recipe(recipe: Recipe, seeds: Seeds, methods: list[str], spelled_alike:
         return max(trials, key=lambda each: each.score - _MARGIN * (each is not trials[0]))
 
     best = trial(replace(recipe, method=methods[0], prune=False))
-    if len(spelled_alike):
-        helped = trial(replace(best.recipe, extra=(recipe.extra + spelled_alike).distinct()))
+    if growth and len(growth.spelled_alike):
+        helped = trial(replace(best.recipe, extra=(recipe.extra + growth.spelled_alike).distinct()))
         best = helped if helped.score > best.score + _MARGIN else best
     best = best_method(best)
-    if barred is not None:
-        grown = best_method(_grow(best, trial, barred))
-        # Shared spellings are a poor judge of pairs that are spelled differently, so a tie goes to growth.
-        best = grown if grown.score > max(best.score - _NOISE, _WORTH_GROWING) else best
+    if growth:
+        grown = best_method(_grow(best, trial, growth.barred))
+        # Names and numbers, which most shared spellings are, lose a little to growth while real translations gain.
+        tolerance = 0.97 if growth.from_dictionary else 0.85
+        best = grown if grown.score > max(tolerance * best.score, _WORTH_GROWING) else best
     return replace(best.recipe, prune=recipe.prune, tuned=True)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from embalign.analysis.function_words import function_words, languages
 from embalign.analysis.matching import Matching
@@ -36,6 +37,7 @@ class SeedList:
     coverage: float
     unused: list[Unused] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    removed: Seeds = field(default_factory=Seeds)
 
 
 def shared_seeds(matching: Matching, count: int = AUTOMATIC_SEEDS) -> Seeds:
@@ -66,7 +68,8 @@ def chosen_seeds(matching: Matching, settings: SeedSettings) -> SeedList:
     else:
         seeds = shared_seeds(matching, settings.count if settings.source == "frequent" else AUTOMATIC_SEEDS)
         listed = SeedList(seeds, len(matching) / max(1, min(len(matching.a), len(matching.b))))
-    return replace(listed, seeds=without_removed(matching, listed.seeds, settings.removed))
+    is_removed = _is_removed(matching, listed.seeds, settings.removed)
+    return replace(listed, seeds=listed.seeds[~is_removed], removed=listed.seeds[is_removed])
 
 
 def commonest_language(matching: Matching) -> str:
@@ -78,12 +81,12 @@ def commonest_language(matching: Matching) -> str:
     return list(listed)[int(np.argmax([part.sum() for part in parts]))]
 
 
-def without_removed(matching: Matching, seeds: Seeds, removed: str) -> Seeds:
+def _is_removed(matching: Matching, seeds: Seeds, removed: str) -> NDArray[np.bool_]:
     """`removed` has a word of a on each line, and after a tab its partner, if only that pair is to go."""
     lines = [line.partition("\t") for line in removed.split("\n") if line]
     rows_a, rows_b = (matching.find(side, [line[2 * side] for line in lines]) for side in (0, 1))
     whole = np.array([not line[2] for line in lines], dtype=bool)
-    return seeds[~np.isin(seeds.rows_a, rows_a[whole]) & ~Seeds(rows_a, rows_b).holds(seeds.rows_a, seeds.rows_b)]
+    return np.isin(seeds.rows_a, rows_a[whole]) | Seeds(rows_a, rows_b).holds(seeds.rows_a, seeds.rows_b)
 
 
 def seed_text(path: Path, *, encoding: str | None = None) -> str:

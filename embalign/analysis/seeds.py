@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from embalign.search import Rows
 
 NOT_FOUND = 10**9
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,9 @@ class Seeds:
     def distinct(self) -> "Seeds":
         return self[np.sort(np.unique(_keys(self.rows_a, self.rows_b), return_index=True)[1])]
 
+    def without_words(self, rows_a: Rows) -> "Seeds":
+        return self[~np.isin(self.rows_a, rows_a)]
+
     def apart_from(self, other: "Seeds") -> "Seeds":
         """The pairs that share no word with `other`."""
         return self[~np.isin(self.rows_a, other.rows_a) & ~np.isin(self.rows_b, other.rows_b)]
@@ -53,7 +57,8 @@ class Seeds:
 
     def split(self, words: int, start: int = 0) -> tuple["Seeds", "Seeds"]:
         """All pairs of that many source words, and the rest. Further folds of the same shuffle begin at `start`."""
-        shuffled = np.random.default_rng(0).permutation(self.words)
+        # Shuffled by a hash of the row, so that adding or removing a seed leaves the others where they were.
+        shuffled = self.words[np.argsort((self.words + 1) * _GOLDEN_RATIO % 1)]
         taken = np.isin(self.rows_a, shuffled[start : start + words])
         return self[taken], self[~taken]
 

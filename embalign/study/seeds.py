@@ -37,4 +37,21 @@ class SeedSettings(Section):
 
 
 class TranslateSettings(Section):
-    pass
+    """Empty texts stand for an example that suits the pair.
+
+    Attributes:
+        reverse: translate from the second space into the first.
+        rendering: a translation of `passage`, to be scored against it.
+        test: a dictionary to judge by, in place of held-out seeds.
+        count, threshold: the induced dictionary has the most frequent words whose confidence is at least this.
+    """
+
+    view: Literal["words", "arithmetic", "text", "quality", "check", "dictionary"] = "words"
+    reverse: bool = False
+    words: str = ""
+    expression: str = ""
+    passage: str = ""
+    rendering: str = ""
+    test: str = ""
+    count: int = Field(default=2000, ge=1, le=50_000)
+    threshold: float = Field(default=0.5, ge=0, le=1)

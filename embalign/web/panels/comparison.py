@@ -9,7 +9,7 @@ from embalign.web.text import plain
 
 
 def trusted_comparison() -> Comparison | None:
-    """The study's comparison, aligned. None where there is none to trust: the page then says why, and shows no result."""
+    """The study's comparison, aligned. Where there is none to trust, this says why and returns None."""
     comparison = comparison_of(view.workspace(), view.study())
     try:
         with st.spinner("Aligning the two spaces…", show_time=True):

@@ -1,0 +1,104 @@
+"""Which seeds fit worst, and which entries of a dictionary are likely wrong. No map judges a pair that it has seen."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from embalign.analysis.alignment import Alignment
+from embalign.analysis.candidates import log_ranks, spelling_likeness
+from embalign.analysis.confidence import learn_network, probability
+from embalign.analysis.maps import Map
+from embalign.analysis.seeds import Seeds
+from embalign.errors import InputError
+from embalign.search import Floats, Rows
+
+FOLDS = 5
+SUGGESTED = 500
+_FEWEST_ENTRIES = 50
+_MOST_SIBLINGS = 8
+
+
+def seed_fit(pair: Alignment) -> pd.DataFrame:
+    """Every seed, worst first: word, partner, similarity, and used (False where it was pruned)."""
+    seeds, similarity = pair.seeds, np.zeros(len(pair.seeds))
+    for inside, _, fitted in _folds(pair):
+        similarity[inside] = fitted.similarity(seeds.rows_a[inside], seeds.rows_b[inside])
+    table = _named(pair).assign(similarity=similarity, used=pair.recipe.kept(seeds).holds(seeds.rows_a, seeds.rows_b))
+    return table.sort_values("similarity", kind="stable", ignore_index=True)
+
+
+def check_dictionary(pair: Alignment) -> pd.DataFrame:
+    """Every entry, most doubtful first: word, partner, doubt, similarity, and for the first 500 a suggestion.
+
+    A classifier learns to tell the entries from pairs made at random. Doubt, from 0 to 1, is how much an entry looks
+    like one of those. A wrong entry of related meaning, such as an antonym, looks right.
+    """
+    seeds = pair.seeds
+    if not pair.is_dictionary or len(seeds) < _FEWEST_ENTRIES:
+        raise InputError(
+            f"The check needs a dictionary of at least {_FEWEST_ENTRIES} pairs of different words as the seeds. These "
+            f"seeds are {len(seeds):,} {'pairs' if pair.is_dictionary else 'shared words'}. Give one on the Seeds page."
+        )
+    folds = list(_folds(pair))
+    rng = np.random.default_rng(0)
+    strangers = rng.permutation(seeds.rows_b), rng.integers(len(pair.b), size=len(seeds))
+    features = np.stack([_features(pair, folds, rows_b) for rows_b in (seeds.rows_b, *strangers)])
+    is_random = np.broadcast_to(np.array([[False], [True], [True]]), features.shape[:2])
+    doubt = probability(learn_network(features[:, :20_000], is_random[:, :20_000]), features[0])
+    order = np.argsort(-doubt, kind="stable")
+    table = _named(pair).assign(doubt=doubt, similarity=features[0, :, 0])
+    table["suggestion"] = _suggestions(pair, folds, np.isin(np.arange(len(seeds)), order[:SUGGESTED]))
+    return table.iloc[order].reset_index(drop=True)
+
+
+Fold = tuple[Rows, Seeds, Map]
+
+
+def _folds(pair: Alignment) -> Iterator[Fold]:
+    """The places of a fold's pairs among the seeds, the other seeds, and the map fitted on those."""
+    words = len(pair.seeds.words)
+    if words < 2:
+        return
+    for fold, rest, fitted in pair.recipe.folds(pair.seeds, -(-words // FOLDS)):
+        yield np.flatnonzero(np.isin(pair.seeds.rows_a, fold.rows_a)), rest, fitted
+
+
+def _named(pair: Alignment) -> pd.DataFrame:
+    words, partners = pair.a.vocabulary.take(pair.seeds.rows_a), pair.b.vocabulary.take(pair.seeds.rows_b)
+    return pd.DataFrame({"word": words, "partner": partners})
+
+
+def _features(pair: Alignment, folds: list[Fold], rows_b: Rows) -> Floats:
+    """(entries, features), were each entry's partner the one in `rows_b`."""
+    rows_a = pair.seeds.rows_a
+    similarity = np.zeros(len(rows_a))
+    for inside, _, fitted in folds:
+        similarity[inside] = fitted.similarity(rows_a[inside], rows_b[inside])
+    likeness = spelling_likeness(pair.a.vocabulary.take(rows_a), pair.b.vocabulary.take(rows_b))
+    ranks = log_ranks(pair.a)[rows_a], log_ranks(pair.b)[rows_b]
+    return np.column_stack([similarity, _support(pair, rows_b), likeness, likeness == 1, *ranks]).astype(np.float32)
+
+
+def _support(pair: Alignment, rows_b: Rows) -> Floats:
+    """Each partner's highest cosine to the other translations of the same word, which no map has a hand in."""
+    order = np.argsort(pair.seeds.rows_a, kind="stable")
+    words, side = pair.seeds.rows_a[order], pair.recipe.b
+    asked, listed = side.unit(rows_b[order]), side.unit(pair.seeds.rows_b[order])
+    support = np.zeros(len(order), dtype=np.float32)
+    for step in range(1, _MOST_SIBLINGS):
+        first = np.flatnonzero(words[:-step] == words[step:])
+        for one, other in ((first, first + step), (first + step, first)):
+            support[order[one]] = np.maximum(support[order[one]], np.einsum("nd,nd->n", asked[one], listed[other]))
+    return support
+
+
+def _suggestions(pair: Alignment, folds: list[Fold], wanted: np.ndarray) -> list[str]:
+    """The best translation of each wanted entry's word, unless that is the entry itself."""
+    suggestions = np.full(len(pair.seeds), "", dtype=object)
+    for inside, rest, fitted in folds:
+        asked = inside[wanted[inside]]
+        best = pair.translator().under(fitted, rest).answers(pair.seeds.rows_a[asked], 1).rows[:, 0]
+        differs = best != pair.seeds.rows_b[asked]
+        suggestions[asked[differs]] = pair.b.vocabulary.take(best[differs])
+    return suggestions.tolist()

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +19,8 @@ from embalign.store.workspace import Workspace
 from embalign.texts.corpus import Corpus
 from embalign.texts.findings import Findings, findings
 from embalign.texts.training import Training
+
+_USAGE = "Usage test"
 
 
 class SharedTexts(NamedTuple):
@@ -74,22 +76,39 @@ def shared_texts(workspace: Workspace, a: Item, b: Item) -> SharedTexts | None:
     return texts_of(workspace, [a, b])
 
 
+def from_texts(
+    workspace: Workspace,
+    spaces: Sequence[Item],
+    what: str,
+    make_plan: Callable[[SharedTexts], Plan],
+    start: bool = True,
+) -> Item | None:
+    """A result computed from the spaces' texts, or None where there are neither texts nor a stored result.
+
+    It is named by the corpus, the groups and `what`, so that a link or a package can show it without the texts.
+    Raises Pending while its job runs.
+    """
+    corpus_id, groups = _origin(workspace, spaces)
+    result_id = _result_id(corpus_id, groups, what)
+    if corpus_id and (stored := workspace.find(result_id, "result")):
+        return stored
+    if texts := texts_of(workspace, spaces):
+        return queue.result(workspace, make_plan(texts).model_copy(update={"result_id": result_id}), start=start)
+    return None
+
+
 def evidence(workspace: Workspace, a: Item, b: Item) -> Evidence:
     """Raises Pending while the usage test is being computed."""
     for shipped in manifest().get("tests", ()):
         if {shipped["a"], shipped["b"]} == {a.id, b.id}:
             return Evidence(shipped=shipped["folder"])
-    corpus_id, groups = _origin(workspace, [a, b])
-    if corpus_id and groups[0] == groups[1]:
+    _, groups = _origin(workspace, [a, b])
+    if len(set(groups)) == 1:
         return Evidence(impossible=f"No test is possible: both spaces were trained on the texts of “{groups[0]}”.")
-    if corpus_id and (stored := workspace.find(_findings_id(corpus_id, groups), "result")):
+    # One test serves both orders of the pair.
+    if stored := from_texts(workspace, [b, a] if groups[1:] < groups[:1] else [a, b], _USAGE, _usage_plan):
         return Evidence(stored)
-    if not (texts := shared_texts(workspace, a, b)):
-        return Evidence(impossible=f"No test is possible. {why_no_texts(workspace, a, b)}")
-    testing = task("test", run_usage_test, corpus=texts.corpus, parent=texts.corpus.key, groups=sorted(groups))
-    plan = Plan(title="Testing which differences are more than noise", stages=[[testing]], kind="usage")
-    job = queue.job_for(workspace, plan)
-    raise queue.Pending(plan, job if job and job.state != "done" else queue.submit(workspace, plan))
+    return Evidence(impossible=f"No test is possible. {why_no_texts(workspace, a, b)}")
 
 
 def why_no_texts(workspace: Workspace, a: Item, b: Item) -> str:
@@ -106,16 +125,20 @@ def why_no_texts(workspace: Workspace, a: Item, b: Item) -> str:
     )
 
 
-def run_usage_test(run: Run, corpus: Path, parent: str, groups: list[str]) -> list[Draft]:
-    return [findings_draft(run, Corpus.open(corpus), groups, parent)]
+def _usage_plan(texts: SharedTexts) -> Plan:
+    testing = task("test", run_usage_test, corpus=texts.corpus, groups=texts.groups)
+    return Plan(title="Testing which differences are more than noise", stages=[[testing]])
 
 
-def findings_draft(run: Run, corpus: Corpus, groups: Sequence[str], parent: str) -> Draft:
-    """Test a pair of groups. The result is an item of its own, so that a link can show it without the texts."""
+def run_usage_test(run: Run, corpus: Path, groups: list[str]) -> None:
     a, b = sorted(groups)
-    findings(corpus, a, b, lambda share: run.progress(share, "testing each word")).save(run.out)
-    findings_id = _findings_id(corpus.content_hash, groups)
-    return Draft(kind="result", id=findings_id, name="Usage test", folder=run.out, parents=[parent])
+    findings(Corpus.open(corpus), a, b, lambda share: run.progress(share, "testing each word")).save(run.out)
+
+
+def usage_draft(corpus_id: str, groups: Sequence[str], folder: Path) -> Draft:
+    """The output of `run_usage_test` in a job that stores the corpus too, under the id that `evidence` looks for."""
+    result_id = _result_id(corpus_id, sorted(groups), _USAGE)
+    return Draft(kind="result", id=result_id, name=_USAGE, meta={"lasting": True}, folder=folder, parents=[corpus_id])
 
 
 @cached
@@ -125,8 +148,8 @@ def _open_findings(evidence: Evidence) -> Findings:
     return Findings.open(evidence.stored.folder if evidence.stored else DEMO / evidence.shipped)
 
 
-def _findings_id(corpus_id: str, groups: Sequence[str]) -> str:
-    return hashlib.sha256(json.dumps(["usage", corpus_id, sorted(groups)]).encode()).hexdigest()[:32]
+def _result_id(corpus_id: str, groups: Sequence[str], what: str) -> str:
+    return hashlib.sha256(json.dumps([what, corpus_id, groups]).encode()).hexdigest()[:32]
 
 
 def _origin(workspace: Workspace, spaces: Sequence[Item]) -> tuple[str, tuple[str, ...]]:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from embalign.analysis.periods import are_periods, in_order
 from embalign.compute import texts
-from embalign.compute.evidence import findings_draft
+from embalign.compute.evidence import run_usage_test, usage_draft
 from embalign.compute.spaces import collection_draft, open_space, space_draft
 from embalign.jobs import queue
 from embalign.jobs.plan import Plan, task
@@ -98,7 +98,7 @@ def build_corpus(run: Run, table: Path | None, name: str, choices: Choices, toke
 
 
 def train_space(run: Run, name: str, group: str, training: Training) -> list[Draft]:
-    corpus = _corpus(run)
+    corpus = Corpus.open(run.output_of("corpus"))
     space = train_group(corpus, group, training, lambda share: run.progress(share, f"training {group}"))
     space.notes += corpus.notes
     documents = len(corpus.rows(group))
@@ -107,7 +107,7 @@ def train_space(run: Run, name: str, group: str, training: Training) -> list[Dra
             space,
             run.out,
             f"Trained here on {name}: {documents:,} document{'s' * (documents > 1)} of {group}.",
-            corpus=corpus.content_hash,
+            corpus=_corpus_id(run),
             group=group,
             training=training.model_dump(mode="json"),
             tokenising=corpus.options.model_dump(mode="json"),
@@ -116,8 +116,8 @@ def train_space(run: Run, name: str, group: str, training: Training) -> list[Dra
 
 
 def run_test(run: Run, groups: list[str]) -> list[Draft]:
-    corpus = _corpus(run)
-    return [findings_draft(run, corpus, groups, parent=corpus.content_hash)]
+    run_usage_test(run, run.output_of("corpus"), groups)
+    return [usage_draft(_corpus_id(run), groups, run.out)]
 
 
 def collect(
@@ -125,15 +125,12 @@ def collect(
 ) -> list[Draft]:
     ids = {group: Space.open(run.output_of(task_name)).content_hash for group, task_name in spaces}
     first_pair = [ids[group] for group in pair]
-    return [collection_draft(name, kind, list(ids.items()), corpus=_corpus(run).content_hash, first_pair=first_pair)]
+    return [collection_draft(name, kind, list(ids.items()), corpus=_corpus_id(run), first_pair=first_pair)]
 
 
-def _corpus(run: Run) -> Corpus:
-    folder = run.output_of("corpus")
-    corpus = Corpus.open(folder)
-    # Hashing all the texts again in each task would take longer than training a small group.
-    vars(corpus)["content_hash"] = (folder / "id").read_text(encoding="utf-8")
-    return corpus
+def _corpus_id(run: Run) -> str:
+    """Hashing all the texts again in each task would take longer than training a small group."""
+    return (run.output_of("corpus") / "id").read_text(encoding="utf-8")
 
 
 def _arranged(groups: list[str], choices: Choices) -> tuple[Literal["periods", "groups"], list[str]]:

@@ -1,3 +1,36 @@
 import streamlit as st
 
+from embalign.compute.spaces import pair_of
+from embalign.web import view, widgets
+from embalign.web.panels.translate import arithmetic_view, ready_comparison, text_view, words_view
+from embalign.web.panels.translate_dictionaries import check_view, dictionary_view, quality_view
+
+VIEWS = {
+    "words": "Words",
+    "arithmetic": "Arithmetic",
+    "text": "A whole text",
+    "quality": "How good is it?",
+    "check": "Check my dictionary",
+    "dictionary": "Make a dictionary",
+}
+ALIGNED_VIEWS = {
+    "words": words_view,
+    "text": text_view,
+    "quality": quality_view,
+    "check": check_view,
+    "dictionary": dictionary_view,
+}
+
 st.title("Translate")
+a, b = pair_of(view.workspace(), view.study())
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.caption("What is this word called on the other side?")
+    directions = {False: f"{a.name} → {b.name}", True: f"{b.name} → {a.name}" + " (back)" * (a.name == b.name)}
+    widgets.choice("Direction", "translate.reverse", directions, label_visibility="collapsed")
+    st.button("Use a dictionary", type="tertiary", on_click=view.go, args=["seeds"], icon=":material/book_2:")
+shown = widgets.choice("View", "translate.view", VIEWS, label_visibility="collapsed")
+
+if shown == "arithmetic":
+    arithmetic_view()
+elif comparison := ready_comparison():
+    ALIGNED_VIEWS[shown](comparison)

@@ -46,6 +46,7 @@ def align(
     add_automatic: bool = False,
     language: str = "automatic",
     variants: Iterable[tuple[str, str]] = (),
+    settings: Mapping[str, Any] | None = None,
 ) -> Alignment:
     """Bring two spaces into one.
 
@@ -58,32 +59,35 @@ def align(
         add_automatic: add the automatic seeds to those given.
         language: of the function words.
         variants: spellings to treat as one word.
+        settings: the `seeds` part of a saved study, in place of all the above.
     """
+    if settings is not None:
+        saved = SeedSettings.model_validate(settings)
+        return align_as(match(a, b, parse_pairs(saved.variants).pairs), saved)
     if method not in get_args(MapMethod):
         raise InputError(f"There is no map called “{method}”. Choose one of {', '.join(get_args(MapMethod))}.")
     matching = match(a, b, variants)
-    settings = SeedSettings(source="own", method=method, refine=refine, add_automatic=add_automatic, language=language)
+    asked = SeedSettings(source="own", method=method, refine=refine, add_automatic=add_automatic, language=language)
     if seeds is None or (isinstance(seeds, str) and seeds in ("automatic", "function-words", "frequent")):
-        settings = settings.model_copy(update={"source": seeds or "automatic"})
-        listed = chosen_seeds(matching, settings)
+        asked = asked.model_copy(update={"source": seeds or "automatic"})
+        listed = chosen_seeds(matching, asked)
     elif isinstance(seeds, str | PathLike):
         if not Path(seeds).is_file():
             raise InputError(f"“{seeds}” is not a file. Give a path, a list, “function-words” or “frequent” as seeds.")
         listed = read_seeds(matching, seed_text(Path(seeds)))
     else:
         listed = locate_seeds(matching, _entries(seeds))
-    return _aligned(matching, listed, settings)
+    return _aligned(matching, listed, asked)
 
 
-def align_as(a: Space, b: Space, settings: SeedSettings) -> Alignment:
-    """The alignment that a study describes."""
-    matching = match(a, b, parse_pairs(settings.variants).pairs)
+def align_as(matching: Matching, settings: SeedSettings) -> Alignment:
+    """The alignment that a study describes, given the matching under its spelling variants."""
     return _aligned(matching, chosen_seeds(matching, settings), settings)
 
 
 def _aligned(matching: Matching, listed: SeedList, settings: SeedSettings) -> Alignment:
     seeds, same_language = listed.seeds, is_same_language(matching)
-    if len(seeds) + settings.add_automatic * len(matching) < FEWEST_SEEDS:
+    if len(seeds.words) < (1 if settings.add_automatic and len(matching) > FEWEST_SEEDS else FEWEST_SEEDS):
         raise InputError(_too_few(matching, listed, settings))
     is_dictionary = bool(np.sum(matching.partners[0][seeds.rows_a] != seeds.rows_b) > 0.4 * len(seeds))
     held_out = _set_aside(listed, shared_seeds(matching) if same_language else Seeds(), settings.add_automatic)
@@ -141,6 +145,8 @@ def _too_few(matching: Matching, listed: SeedList, settings: SeedSettings) -> st
             f"{names} share {len(matching) or 'no'} word{'s' * (len(matching) != 1)}, so nothing holds them together. "
             "Give a dictionary as seeds: a word and its translation on each line."
         )
+    if not len(listed.seeds) + len(listed.unused) + len(listed.removed):
+        return "There are no seeds yet. Give words that mean the same in both spaces, or a word pair on each line."
     example = f" For example, {listed.unused[0].reason}." if listed.unused else ""
     return (
         f"Too few seeds: {len(listed.seeds)} of {len(listed.seeds) + len(listed.unused):,} can be used for {names}."

@@ -20,11 +20,12 @@ _MOST_SIBLINGS = 8
 
 
 def seed_fit(pair: Alignment) -> pd.DataFrame:
-    """Every seed, worst first: word, partner, similarity, and used (False where it was pruned)."""
-    seeds, similarity = pair.seeds, np.zeros(len(pair.seeds))
-    for inside, _, fitted in _folds(pair):
-        similarity[inside] = fitted.similarity(seeds.rows_a[inside], seeds.rows_b[inside])
-    table = _named(pair).assign(similarity=similarity, used=pair.recipe.kept(seeds).holds(seeds.rows_a, seeds.rows_b))
+    """Every seed, worst first: word, partner, similarity, by_chance (to another partner), used (not pruned)."""
+    seeds, folds = pair.seeds, list(_folds(pair))
+    similarity = _similarity(pair, folds, seeds.rows_b)
+    by_chance = _similarity(pair, folds, np.random.default_rng(0).permutation(seeds.rows_b))
+    table = _named(pair).assign(similarity=similarity, by_chance=by_chance)
+    table = table.assign(used=pair.recipe.kept(seeds).holds(seeds.rows_a, seeds.rows_b))
     return table.sort_values("similarity", kind="stable", ignore_index=True)
 
 
@@ -58,8 +59,6 @@ Fold = tuple[Rows, Seeds, Map]
 def _folds(pair: Alignment) -> Iterator[Fold]:
     """The places of a fold's pairs among the seeds, the other seeds, and the map fitted on those."""
     words = len(pair.seeds.words)
-    if words < 2:
-        return
     for fold, rest, fitted in pair.recipe.folds(pair.seeds, -(-words // FOLDS)):
         yield np.flatnonzero(np.isin(pair.seeds.rows_a, fold.rows_a)), rest, fitted
 
@@ -69,12 +68,17 @@ def _named(pair: Alignment) -> pd.DataFrame:
     return pd.DataFrame({"word": words, "partner": partners})
 
 
+def _similarity(pair: Alignment, folds: list[Fold], rows_b: Rows) -> Floats:
+    similarity = np.zeros(len(rows_b), dtype=np.float32)
+    for inside, _, fitted in folds:
+        similarity[inside] = fitted.similarity(pair.seeds.rows_a[inside], rows_b[inside])
+    return similarity
+
+
 def _features(pair: Alignment, folds: list[Fold], rows_b: Rows) -> Floats:
     """(entries, features), were each entry's partner the one in `rows_b`."""
     rows_a = pair.seeds.rows_a
-    similarity = np.zeros(len(rows_a))
-    for inside, _, fitted in folds:
-        similarity[inside] = fitted.similarity(rows_a[inside], rows_b[inside])
+    similarity = _similarity(pair, folds, rows_b)
     likeness = spelling_likeness(pair.a.vocabulary.take(rows_a), pair.b.vocabulary.take(rows_b))
     ranks = log_ranks(pair.a)[rows_a], log_ranks(pair.b)[rows_b]
     return np.column_stack([similarity, _support(pair, rows_b), likeness, likeness == 1, *ranks]).astype(np.float32)

@@ -86,8 +86,8 @@ def on_held_out(pair: Alignment, reverse: bool = False) -> Evaluation:
 
 
 def on_dictionary(pair: Alignment, listed: SeedList, reverse: bool = False) -> Evaluation:
-    """Words that the seed dictionary has too are left out, because the map was fitted on them."""
-    translator, gold = pair.translator(reverse), listed.seeds.reversed if reverse else listed.seeds
+    """`listed` has the source words first. Those that are seeds too are left out: the map was fitted on them."""
+    translator, gold = pair.translator(reverse), listed.seeds
     unseen = gold.without_words(translator.seeds.rows_a) if pair.is_dictionary else gold
     if not len(unseen):
         raise InputError(

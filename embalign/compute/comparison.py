@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from embalign.analysis.aligning import align_as
 from embalign.analysis.alignment import Alignment
 from embalign.compute.cache import cached
-from embalign.compute.spaces import open_space, pair_of
+from embalign.compute.spaces import matching_of, pair_of
 from embalign.report.alignment_method import alignment_method
 from embalign.store.items import Item
 from embalign.store.workspace import Workspace
@@ -38,4 +38,4 @@ def comparison_of(workspace: Workspace, study: Study) -> Comparison:
 
 @cached
 def _alignment(comparison: Comparison) -> Alignment:
-    return align_as(open_space(comparison.a), open_space(comparison.b), comparison.seeds)
+    return align_as(matching_of(comparison.a, comparison.b, comparison.seeds.variants), comparison.seeds)

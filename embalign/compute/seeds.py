@@ -1,0 +1,29 @@
+"""The Seeds page: how well the seeds fit, and which were not found."""
+
+from collections.abc import Iterator
+
+from embalign.analysis.dictionary_check import seed_fit
+from embalign.compute.cache import cached
+from embalign.compute.comparison import Comparison, comparison_of
+from embalign.report.exhibit import Exhibit, Figure, Table
+from embalign.report.seeds import fit_figure, fit_table, unused_table
+from embalign.store.workspace import Workspace
+from embalign.study import Study
+
+
+@cached
+def fit_exhibits(comparison: Comparison) -> tuple[Figure, Table]:
+    pair, method = comparison.alignment, comparison.method
+    fit = seed_fit(pair)
+    return fit_figure(pair, fit, method), fit_table(pair, fit, method)
+
+
+def unused_seeds(comparison: Comparison) -> Table:
+    return unused_table("unused-seeds", comparison.alignment.listed.unused)
+
+
+def exhibits(workspace: Workspace, study: Study) -> Iterator[Exhibit]:
+    comparison = comparison_of(workspace, study)
+    yield from fit_exhibits(comparison)
+    if comparison.alignment.listed.unused:
+        yield unused_seeds(comparison)

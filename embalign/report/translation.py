@@ -1,0 +1,101 @@
+"""Translations of words, of a sum of words and of a passage."""
+
+import pandas as pd
+
+from embalign.analysis.translation import Translator
+from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.style import INK
+
+MOST_COLUMNS = 6
+SHADE = "rgba(0,158,115,{:.2f})"
+MEANINGS = {
+    "confidence": "Confidence is the chance that a dictionary like the seeds would list this translation.",
+    "similarity": "Similarity is the cosine after alignment, not a probability of being right.",
+}
+
+
+def direction(translator: Translator) -> str:
+    return f"{literal(translator.clues.a.name)} into {literal(translator.clues.b.name)}"
+
+
+def translation_method(translator: Translator) -> str:
+    clues = [
+        *(["frequency rank"] if translator.clues.frequency or translator.reranker else []),
+        *(["spelling"] if translator.clues.twins is not None else []),
+    ]
+    basis = "CSLS [@conneau2017]" + (f" together with {' and '.join(clues)}" if clues else "")
+    if translator.reranker is None:
+        return f"The 25 nearest candidates for each word were ordered by {basis}. No confidence was estimated."
+    return (
+        f"The 25 nearest candidates for each word were re-ranked by small neural networks that read cosine and {basis}. "
+        "These were trained, and the confidence of the best candidate calibrated by logistic regression, on seed "
+        "words that the map had not been fitted on."
+    )
+
+
+def words_figure(translator: Translator, table: pd.DataFrame) -> Figure:
+    """A column for each of the first few words, with its translations down the rows."""
+    words = table["word"].unique()
+    shown, measure = table[table["word"].isin(words[:MOST_COLUMNS])], translator.measure
+    labels = [
+        f"{word(row.translation)}{' ✓' * row.known}  <b>{as_text(row.confidence, measure)}</b>"
+        for row in shown.itertuples()
+    ]
+    column = pd.factorize(shown["word"])[0]
+    grid = {"type": "heatmap", "x": column, "y": shown["rank"], "z": shown["confidence"], "zmin": 0, "zmax": 1}
+    style = {"colorscale": [[0, SHADE.format(0.04)], [1, SHADE.format(0.65)]], "showscale": False, "xgap": 4, "ygap": 2}
+    text = {"text": labels, "texttemplate": "%{text}", "textfont": {"color": INK}, "hoverinfo": "skip"}
+    bare = {"showgrid": False, "zeroline": False, "showline": False, "ticks": "", "fixedrange": True}
+    note = MEANINGS[measure] + " ✓ The seed dictionary has it." * bool(shown["known"].any())
+    if len(words) > MOST_COLUMNS:
+        note += f" The first {MOST_COLUMNS} of {len(words):,} words."
+    names = [f"<b>{word(each)}</b>" for each in words[:MOST_COLUMNS]]
+    return Figure(
+        key="translations",
+        title=f"The best translations, with their {measure}",
+        subtitle=direction(translator),
+        note=note,
+        traces=[grid | style | text],
+        layout={
+            "xaxis": bare | {"side": "top", "tickvals": list(range(len(names))), "ticktext": names, "tickangle": 0},
+            "yaxis": bare | {"autorange": "reversed", "dtick": 1, "title": {"text": "Rank"}},
+            "margin": {"t": 24},
+        },
+        height=420,
+        numbers=words_table(translator, shown).frame,
+        method=translation_method(translator),
+    )
+
+
+def as_text(value: float, measure: str) -> str:
+    """A confidence never reads as certain, and a similarity never as a percentage."""
+    return f"{min(value, 0.99):.0%}" if measure == "confidence" else f"{value:.2f}"
+
+
+def words_table(translator: Translator, table: pd.DataFrame, key: str = "translation-table") -> Table:
+    """Of any table with the columns of `Translator.table`, or some of them."""
+    measure = translator.measure.capitalize()
+    names = {"word": "Word", "rank": "Rank", "translation": "Translation", "confidence": measure}
+    names |= {"known": "In the dictionary"} if translator.is_dictionary else {}
+    return Table(
+        key=key,
+        title=f"{translator.clues.a.name} into {translator.clues.b.name}",
+        frame=table[[name for name in names if name in table]].rename(columns=names).reset_index(drop=True),
+        words=("Word", "Translation"),
+        formats={measure: "%.2f"},
+        help={measure: MEANINGS[translator.measure]},
+        method=translation_method(translator),
+    )
+
+
+def sum_table(key: str, name: str, expression: str, found: pd.DataFrame) -> Table:
+    return Table(
+        key=key,
+        title=f"{expression}, in {name}",
+        frame=found.rename(columns=str.capitalize),
+        words=("Word",),
+        formats={"Similarity": "%.2f"},
+        help={"Similarity": "The word's cosine to the result of the sum."},
+        method="Word arithmetic added and subtracted unit vectors. The words of the expression, and their own "
+        "translations, were left out of the answers.",
+    )

@@ -62,8 +62,7 @@ def align(
         settings: the `seeds` part of a saved study, in place of all the above.
     """
     if settings is not None:
-        saved = SeedSettings.model_validate(settings)
-        return align_as(match(a, b, parse_pairs(saved.variants).pairs), saved)
+        return align_as(a, b, SeedSettings.model_validate(settings))
     if method not in get_args(MapMethod):
         raise InputError(f"There is no map called “{method}”. Choose one of {', '.join(get_args(MapMethod))}.")
     matching = match(a, b, variants)
@@ -80,8 +79,10 @@ def align(
     return _aligned(matching, listed, asked)
 
 
-def align_as(matching: Matching, settings: SeedSettings) -> Alignment:
-    """The alignment that a study describes, given the matching under its spelling variants."""
+def align_as(a: Space, b: Space, settings: SeedSettings, matching: Matching | None = None) -> Alignment:
+    """The alignment that a study describes. A `matching` under its spelling variants saves making one."""
+    if matching is None:
+        matching = match(a, b, parse_pairs(settings.variants).pairs)
     return _aligned(matching, chosen_seeds(matching, settings), settings)
 
 

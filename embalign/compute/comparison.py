@@ -38,4 +38,5 @@ def comparison_of(workspace: Workspace, study: Study) -> Comparison:
 
 @cached
 def _alignment(comparison: Comparison) -> Alignment:
-    return align_as(matching_of(comparison.a, comparison.b, comparison.seeds.variants), comparison.seeds)
+    matching = matching_of(comparison.a, comparison.b, comparison.seeds.variants)
+    return align_as(matching.a, matching.b, comparison.seeds, matching)

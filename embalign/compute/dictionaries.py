@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from embalign.analysis.aligning import align
+from embalign.analysis.aligning import align_as
 from embalign.analysis.dictionary_check import check_dictionary
 from embalign.analysis.evaluation import Evaluation, on_dictionary, on_held_out
 from embalign.analysis.seed_lists import read_seeds
@@ -70,7 +70,7 @@ def induced(workspace: Workspace, comparison: Comparison, asked: TranslateSettin
 
 def induce(run: Run, a: Path, b: Path, seeds: SeedSettings, reverse: bool, count: int) -> None:
     run.progress(0, "aligning")
-    translator = align(Space.open(a), Space.open(b), settings=seeds.model_dump()).translator(reverse)
+    translator = align_as(Space.open(a), Space.open(b), seeds).translator(reverse)
     parts = []
     for start in range(0, count, _STEP):
         run.progress(start / count, "translating")

@@ -27,8 +27,8 @@ def translation_method(translator: Translator) -> str:
     if translator.reranker is None:
         return f"The 25 nearest candidates for each word were ordered by {basis}. No confidence was estimated."
     return (
-        f"The 25 nearest candidates for each word were re-ranked by small neural networks that read cosine and {basis}. "
-        "These were trained, and the confidence of the best candidate calibrated by logistic regression, on seed "
+        f"The 25 nearest candidates for each word were re-ranked by small neural networks that read cosine and "
+        f"{basis}. These were trained, and the confidence of the best candidate calibrated by logistic regression, on seed "
         "words that the map had not been fitted on."
     )
 

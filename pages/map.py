@@ -1,3 +1,43 @@
 import streamlit as st
 
+from embalign.analysis.projection import NAMES
+from embalign.compute import map as word_map
+from embalign.web import view
+from embalign.web.exhibits import show_figure
+from embalign.web.panels.comparison import trusted_comparison
+from embalign.web.progress import working
+from embalign.web.text import plain
+from embalign.web.widgets import bound, choice
+
+VIEWS = {"overlay": "One plane", "panels": "Side by side", "separate": "Each on its own"}
+WORDS_HELP = "Put commas between words. `house = casa` names a word for each space."
+PROJECTION_HELP = "PCA keeps large distances best. UMAP and t-SNE keep near neighbours together, and take longer."
+
 st.title("Map")
+st.caption("Where do these words sit in each space?")
+workspace, study = view.workspace(), view.study()
+separate = study.map.view == "separate"
+
+words_box, choices = st.container(), st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+with choices:
+    choice("View", "map.view", VIEWS)
+    choice("Projection", "map.projection", NAMES, help=PROJECTION_HELP)
+    neighbours = "map.separate_neighbours" if separate else "map.neighbours"
+    bound(st.slider, "Neighbours of each word", neighbours, min_value=0, max_value=30)
+
+aligned = separate or trusted_comparison()
+with words_box, working("Choosing words…"):
+    shown = word_map.map_words(workspace, study)
+    bound(st.text_input, "Words", "map.words", shown=shown, help=WORDS_HELP)
+
+if aligned:
+    with working("Finding neighbours…"):
+        for sentence in word_map.scene(workspace, study).missing:
+            st.warning(plain(sentence))
+        show_figure(word_map.figure(workspace, study))
+        st.caption(
+            "Words that lie together are used alike. Point at a word for its true distance, from 0 (the same) to about "
+            "1 (unrelated), and click it to open it. Labels that do not fit are hidden: drag to zoom in."
+        )
+else:
+    st.caption(f"The view “{VIEWS['separate']}” needs no alignment.")

@@ -1,3 +1,62 @@
 import streamlit as st
 
+from embalign.compute import keyness, ranking
+from embalign.compute.comparison import comparison_of
+from embalign.compute.evidence import evidence
+from embalign.report.exhibit import Table
+from embalign.report.names import distinct
+from embalign.web import view
+from embalign.web.exhibits import show_figure, show_table
+from embalign.web.panels.comparison import trusted_comparison
+from embalign.web.panels.ranking import controls, test_summary
+from embalign.web.progress import working
+from embalign.web.text import plain
+from embalign.web.widgets import choice
+
+QUESTIONS = {"meaning": "Used differently", "frequency": "Used more often", "vocabulary": "On one side only"}
+
+
+def show_ranking() -> None:
+    if not (comparison := trusted_comparison()):
+        return
+    found = evidence(view.workspace(), comparison.a, comparison.b)
+    controls(distinct(comparison.a.name, comparison.b.name), found)
+    if not comparison.alignment.same_language:
+        st.info("These spaces seem to be in different languages. Only words that are spelled alike in both are ranked.")
+    with st.spinner("Ranking the words…", show_time=True):
+        listed = ranking.listing(view.workspace(), view.study())
+    for reason in listed.left_out:
+        st.warning(plain(reason))
+    show_figure(ranking.figure(listed))
+    test_summary(listed.account, found)
+    st.caption(plain(listed.account.reading))
+    with working("Finding every word's match and neighbours…"):
+        show_table(ranking.table(view.workspace(), listed))
+
+
+def side_by_side(tables: tuple[Table, Table], reading: str) -> None:
+    for column, table in zip(st.columns(2, gap="medium"), tables, strict=True):
+        with column:
+            st.markdown(f"**{plain(table.title)}** :gray[· {len(table.frame):,} words]")
+            show_table(table)
+    st.caption(reading)
+
+
 st.title("Misaligned")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.caption("Which words differ most?")
+    question = choice("What to compare", "ranking.question", QUESTIONS, label_visibility="collapsed")
+
+if question == "meaning":
+    show_ranking()
+elif question == "frequency":
+    side_by_side(
+        keyness.used_more(comparison_of(view.workspace(), view.study())),
+        "These tables say how often a word is used, not what it means. z orders the words but is no test, "
+        "because one long document can supply all the uses of a word.",
+    )
+else:
+    side_by_side(
+        keyness.one_sided(comparison_of(view.workspace(), view.study())),
+        "A space leaves out its rarest words, so the other side may have used these a few times.",
+    )

@@ -1,3 +1,62 @@
 import streamlit as st
 
+from embalign.analysis.ranking import Standing
+from embalign.compute import word as results
+from embalign.compute.comparison import comparison_of
+from embalign.texts.findings import SIGNIFICANT
+from embalign.web import view
+from embalign.web.evidence import quotations_panel
+from embalign.web.exhibits import show_figure, show_table
+from embalign.web.panels.comparison import trusted_comparison
+from embalign.web.progress import working
+from embalign.web.text import plain
+from embalign.web.widgets import bound
+
+
+def standing_in_words(standing: Standing) -> str:
+    rank = f"**Rank {standing.rank:,} of {standing.among:,}**"
+    if not standing.ranked:
+        rank = f"Too rare for the ranking, where it would take **rank {standing.rank:,} of {standing.among:,}**"
+    sentence = f"{rank}, with a score of {standing.score:.1f} and a distance of {standing.distance:.2f}."
+    if standing.q is None:
+        return sentence
+    q = "q < 0.001" if standing.q < 0.001 else f"q = {standing.q:.3f}"
+    return f"{sentence} The difference is {'more than' if standing.q < SIGNIFICANT else 'within'} noise ({q})."
+
+
 st.title("Word")
+st.caption("How does this word differ, and what is the evidence?")
+workspace, study = view.workspace(), view.study()
+comparison = comparison_of(workspace, study)
+
+with st.spinner("Choosing a word…", show_time=True):
+    word = results.word_of(workspace, study)
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    bound(st.text_input, "Word", "word.word", shown=word, icon=":material/search:")
+    bound(st.slider, "Neighbours", "word.neighbours", min_value=1, max_value=25, width=240)
+
+aligned = trusted_comparison()
+for sentence in results.find(comparison, word).missing:
+    st.warning(plain(sentence))
+summary, (left, right) = st.container(), st.columns(2, gap="medium")
+with left, working("Finding neighbours…"):
+    show_figure(results.neighbours(comparison, word, study.word.neighbours))
+
+if aligned:
+    with right, working("Drawing the map…"):
+        show_figure(results.word_map(comparison, word))
+    for column, table in zip(st.columns(2, gap="medium"), results.matches(comparison, word), strict=False):
+        with column:
+            st.markdown(f"**{plain(table.title)}**")
+            show_table(table)
+
+with summary, working("Ranking the words…"):
+    standing = results.standing(workspace, study, word) if aligned else None
+    uses = [
+        f"{count:,} times in {plain(name)} ({rate:,.1f} per million)"
+        for name, count, rate in results.counts(comparison, word)
+    ]
+    seen = f" :gray[Seen {' and '.join(uses)}.]" if uses else ""
+    st.markdown((standing_in_words(standing) if standing else "") + seen)
+
+quotations_panel(workspace, comparison.a, comparison.b, word)

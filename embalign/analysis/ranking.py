@@ -78,7 +78,8 @@ class Ranking:
             table = scores(self.alignment, shared, self.frequency.values[shared], self.usage)
         found = table.iloc[int(np.argmax(shared == place))]
         rank = 1 + int((self.scores["score"] > found["score"]).sum())
-        return Standing(rank, ranked, found["score"], found["distance"], None if pd.isna(q := found.get("q")) else q)
+        q = None if pd.isna(found.get("q")) else float(found["q"])
+        return Standing(rank, len(self), ranked, float(found["score"]), float(found["distance"]), q)
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ class Standing:
     """Where `ranked` is false, `rank` is the place that the word would take. q is None where it was not tested."""
 
     rank: int
+    among: int
     ranked: bool
     score: float
     distance: float

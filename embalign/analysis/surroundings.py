@@ -1,5 +1,7 @@
 """One word's nearest neighbours in both spaces, side by side."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -14,11 +16,14 @@ def nearest_words(space: Space, rows: Rows, k: int) -> tuple[Rows, Floats]:
     return space.nearest(space.unit(rows), k, exclude=rows)
 
 
-def surroundings(matching: Matching, row_a: int, row_b: int, k: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """For each space: neighbour, similarity and status. A space that lacks the word gets no rows.
+def surroundings(
+    matching: Matching, row_a: int, row_b: int, k: int, counterparts: Callable[[Rows, int], Rows] | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """For each space: neighbour, similarity, status and place. A space that lacks the word gets no rows.
 
-    The status is "shared" (in both lists), "own" (the other space has the word, but not in its list) or "absent" (the
-    other vocabulary lacks it).
+    The status is "shared" (`place` says where it stands in the other list), "own" (the other space has the word, but
+    not in its list) or "absent" (the other vocabulary lacks it). `counterparts(rows, side)` gives rows of the other
+    space: by default, those of the same words.
     """
     spaces = matching.a, matching.b
     found = [
@@ -28,8 +33,10 @@ def surroundings(matching: Matching, row_a: int, row_b: int, k: int) -> tuple[pd
 
     def table(side: int) -> pd.DataFrame:
         rows, cosines = found[side]
-        twins = matching.partners[side][rows]
-        status = np.where(twins == MISSING, "absent", np.where(np.isin(twins, found[1 - side][0]), "shared", "own"))
-        return pd.DataFrame({"neighbour": spaces[side].vocabulary.take(rows), "similarity": cosines, "status": status})
+        twins = counterparts(rows, side) if counterparts else matching.partners[side][rows]
+        place = pd.Index(found[1 - side][0]).get_indexer(twins)
+        status = np.where(twins == MISSING, "absent", np.where(place == MISSING, "own", "shared"))
+        words = spaces[side].vocabulary.take(rows)
+        return pd.DataFrame({"neighbour": words, "similarity": cosines, "status": status, "place": place})
 
     return table(0), table(1)

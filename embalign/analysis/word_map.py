@@ -21,13 +21,20 @@ def map_points(matching: Matching, rows_a: Rows, rows_b: Rows, neighbours: int) 
     return pd.concat(sides, keys=[0, 1], names=["side"]).reset_index(level=0).reset_index(drop=True)
 
 
-def links(points: pd.DataFrame, rows_a: Rows, rows_b: Rows) -> pd.DataFrame:
-    """a and b: the two points of each of these pairs of rows, where both are on the map."""
-    ends = {
-        end: pd.Series(part.index, index=part["row"]).reindex(rows).to_numpy()
-        for end, part, rows in (("a", points[points["side"] == 0], rows_a), ("b", points[points["side"] == 1], rows_b))
-    }
-    return pd.DataFrame(ends).dropna().astype(np.int64).drop_duplicates(ignore_index=True)
+def linked(points: pd.DataFrame, rows_a: Rows, rows_b: Rows, matching: Matching | None) -> pd.DataFrame:
+    """With `twin`, the point that stands for the same word in the other space, or MISSING.
+
+    Chosen words are paired as given. With a matching, so are the neighbours that are drawn in both spaces.
+    """
+    if matching is not None:
+        drawn = side_rows(points, 0)
+        rows_a, rows_b = np.concatenate([drawn, rows_a]), np.concatenate([matching.partners[0][drawn], rows_b])
+    here, there = (pd.Index(side_rows(points, side)).get_indexer(rows) for side, rows in enumerate((rows_a, rows_b)))
+    both = (here != MISSING) & (there != MISSING)
+    here, there = here[both], there[both] + len(side_rows(points, 0))
+    twin = np.full(len(points), MISSING)
+    twin[here], twin[there] = there, here
+    return points.assign(twin=twin)
 
 
 def side_rows(points: pd.DataFrame, side: int) -> Rows:
@@ -50,5 +57,7 @@ def _side_points(space: Space, rows: Rows, neighbours: int) -> pd.DataFrame:
             "similarity": cosines.ravel(),
         }
     ).sort_values("similarity", ascending=False, kind="stable")
-    points = pd.concat([pd.DataFrame({"row": rows, "chosen": True}), around]).drop_duplicates("row")
+    points = pd.concat(
+        [pd.DataFrame({"row": rows, "chosen": True, "near": "", "similarity": np.nan}), around]
+    ).drop_duplicates("row")
     return points.assign(word=space.vocabulary.take(points["row"]))

@@ -33,19 +33,21 @@ class RankingSettings(Section):
     """`measure`, `limit` and `min_count` decide the scores. The rest only choose which rows are shown.
 
     Attributes:
+        question: whether the page compares how words are used, how often, or whether at all.
         reverse: look for the second space's words in the first.
-        most_frequent: show only this many of the most frequent ranked words. None shows all.
+        most_frequent: show only this many of the most frequent ranked words. 0 shows all.
         words: show only the words of this list, as typed.
         top: how many words the figure holds.
     """
 
+    question: Literal["meaning", "frequency", "vocabulary"] = "meaning"
     measure: Measure = "adjusted"
     limit: int = Field(default=LIMIT, ge=100, le=100_000)
     min_count: int = Field(default=MIN_COUNT, ge=1)
     reverse: bool = False
     search: str = ""
     words: str = ""
-    most_frequent: int | None = Field(default=None, ge=1)
+    most_frequent: int = Field(default=0, ge=0)
     only_changed: bool = False
     hide_noise: bool = False
     hide_names: bool = False
@@ -56,4 +58,4 @@ class WordSettings(Section):
     """`word` is as typed. None shows a word that differs much."""
 
     word: str | None = None
-    neighbours: int = Field(default=10, ge=1, le=50)
+    neighbours: int = Field(default=10, ge=1, le=25)

@@ -1,0 +1,154 @@
+"""The ranking of misaligned words, as a figure and as a table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.ranking_text import SCALES, Account
+from embalign.report.style import GROUND, INK, MUTED, versus
+from embalign.texts.findings import SIGNIFICANT
+
+_ROW_HEIGHT = 21
+_NEIGHBOURS_ON_HOVER = 5
+
+
+def top_words(rows: pd.DataFrame, account: Account) -> Figure:
+    source, target = map(literal, account.source_and_target)
+    rows = rows.assign(place=np.arange(len(rows)))
+    stems = [[end for score in rows["score"] for end in (0, score, None)], np.repeat(rows["place"], 3)]
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "x": stems[0],
+            "y": stems[1],
+            "line": {"color": MUTED},
+            "hoverinfo": "skip",
+        }
+    ]
+    traces += [_dots(part, account, *kind) for part, *kind in _by_evidence(rows) if len(part)]
+    arrows = f" After an arrow: its best match in {target} for the word as {source} uses it (↔ both ways)."
+    return Figure(
+        key="misaligned",
+        title="The words used most differently",
+        subtitle=f"{versus(*account.names)}.{arrows * bool(rows['changed'].any())}",
+        note="The ranking is relative: some words lead even when nothing differs. "
+        f"From {account.scope}{_filters(account)}.",
+        traces=traces,
+        layout={
+            "xaxis": {"title": {"text": SCALES[account.settings.measure]}, "rangemode": "tozero"},
+            "yaxis": {
+                "tickvals": rows["place"],
+                "ticktext": [_label(row) for row in rows.itertuples()],
+                "range": [len(rows) - 0.4, -0.6],
+                "showgrid": False,
+                "zeroline": False,
+                "ticklabelstandoff": 6,
+            },
+        },
+        height=170 + _ROW_HEIGHT * max(len(rows), 4),
+        numbers=_frame(rows, account),
+        method=account.method if account.settings.measure == "khudabukhsh" else account.alignment_method,
+    )
+
+
+def whole_ranking(rows: pd.DataFrame, account: Account) -> Table:
+    frame, (source, target) = _frame(rows, account), account.source_and_target
+    lists = [f"Near it only in {name}" for name in account.names]
+    return Table(
+        key="misaligned-words",
+        title="The ranking",
+        frame=frame,
+        words=("Word", "Becomes", *(column for column in lists if column in frame)),
+        formats={"Score": "%.2f", "Distance": "%.2f", "Overlap": "%.2f", "q": "%.2g"},
+        help={
+            "Rank": "The place before any filter.",
+            "Score": f"{SCALES[account.settings.measure]}.",
+            "Becomes": f"The word of {target} used most as {source} uses this one. Empty if it is the same word.",
+            "Mutual": "The match holds in both directions.",
+            "q": "The share of false findings to expect if this word and all clearer ones are reported. "
+            "Empty where too few speakers or documents use the word.",
+            "Distance": "Cosine distance after alignment: 0 is the same place, 1 is unrelated.",
+            "Overlap": "Of the word's ten nearest neighbours in either space, the share that are so in both.",
+        }
+        | dict.fromkeys(
+            lists, "Of its ten nearest among the ranked words, those that are not so near on the other side."
+        ),
+        method=account.method,
+    )
+
+
+def _frame(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
+    first, second = account.names
+    headings = {
+        "rank": "Rank",
+        "word": "Word",
+        "score": "Score",
+        "q": "q",
+        "match": "Becomes",
+        "mutual": "Mutual",
+        "only_a": f"Near it only in {first}",
+        "only_b": f"Near it only in {second}",
+        "count_a": f"Count in {first}",
+        "count_b": f"Count in {second}",
+        "distance": "Distance",
+        "overlap": "Overlap",
+    }
+    rows = rows.assign(match=rows["match"].where(rows["changed"], ""))
+    return rows[[column for column in headings if column in rows]].rename(columns=headings).reset_index(drop=True)
+
+
+def _by_evidence(rows: pd.DataFrame) -> list[tuple[pd.DataFrame, str, str, str]]:
+    """Rows, their legend entry, and their marker's shape and fill."""
+    if "q" not in rows:
+        return [(rows, "", "circle", INK)]
+    return [
+        (rows[rows["q"] < SIGNIFICANT], f"More than noise (q &lt; {SIGNIFICANT})", "circle", INK),
+        (rows[rows["q"] >= SIGNIFICANT], "Within noise", "circle", GROUND),
+        (rows[rows["q"].isna()], "Too few users to test", "x-thin", GROUND),
+    ]
+
+
+def _dots(rows: pd.DataFrame, account: Account, name: str, symbol: str, fill: str) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": name,
+        "showlegend": bool(name),
+        "x": rows["score"],
+        "y": rows["place"],
+        "marker": {"symbol": symbol, "color": fill, "size": 10, "line": {"color": INK, "width": 1.5}},
+        "customdata": rows["word"],
+        "hovertext": [_hover(row, account) for row in rows.to_dict("records")],
+        "hoverinfo": "text",
+        "cliponaxis": False,
+    }
+
+
+def _label(row: Any) -> str:
+    match = f" {'↔' if row.mutual else '→'} {word(row.match)}" if row.changed else ""
+    return f"<b>{word(row.word)}</b>{match}"
+
+
+def _hover(row: dict[str, Any], account: Account) -> str:
+    lines = [f"<b>{word(row['word'])}</b>: rank {row['rank']:,}, score {row['score']:.2f}"]
+    for name, column in zip(account.names, ("only_a", "only_b"), strict=True):
+        if near := list(row.get(column, ()))[:_NEIGHBOURS_ON_HOVER]:
+            lines.append(f"Near it only in {literal(name)}: {', '.join(map(word, near))}")
+    return "<br>".join(lines)
+
+
+def _filters(account: Account) -> str:
+    """A screenshot must show that the list was narrowed."""
+    settings = account.settings
+    applied = {
+        f"words containing “{literal(settings.search.strip())}”": settings.search.strip(),
+        "a chosen list": settings.words.strip(),
+        f"the {settings.most_frequent:,} most frequent": settings.most_frequent,
+        "words whose best match is another word": settings.only_changed,
+        "differences beyond noise": settings.hide_noise and account.tested,
+        "words other than proper names": settings.hide_names,
+    }
+    return f", limited to {' and to '.join(used)}" if (used := [text for text, on in applied.items() if on]) else ""

@@ -1,0 +1,94 @@
+"""One word's neighbours in both spaces, and its best matches."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.names import Names
+from embalign.report.style import COLOURS, GROUND, MUTED, marker, versus
+
+_ROW_HEIGHT = 20
+_STATUSES = {"shared": "in both lists", "own": "only in this list", "absent": "not in the other vocabulary"}
+
+
+def neighbours(spellings: list[str], lists: tuple[pd.DataFrame, ...], names: Names, *, translated: bool) -> Figure:
+    """Two ranked lists, with a line between the two places of each shared neighbour."""
+    longest = max(1, *map(len, lists))
+    joined = {(here, there) for here, there in enumerate(lists[0]["place"]) if there >= 0}
+    joined |= {(here, there) for there, here in enumerate(lists[1]["place"]) if here >= 0}
+    ends = {"x": [0, 1, None] * len(joined), "y": [end for both in sorted(joined) for end in (*both, None)]}
+    lines = {"type": "scatter", "mode": "lines", "line": {"color": MUTED, "width": 1.5}, "hoverinfo": "skip", **ends}
+    hollow = " Hollow: the other vocabulary lacks it." * any((part["status"] == "absent").any() for part in lists)
+    headings = [
+        f"<b>{literal(name)}</b>{'' if spelling else '<br>lacks it'}"
+        for name, spelling in zip(names, spellings, strict=True)
+    ]
+    common = f"Lines join {'translations' if translated else 'the words in both lists'}."
+    quoted = " and ".join(f"“{word(spelling)}”" for spelling in dict.fromkeys(spellings) if spelling)
+    return Figure(
+        key="word-neighbours",
+        title=f"The neighbours of {quoted}",
+        subtitle=f"{versus(*names)}. {common if joined else 'They have none in common.'}",
+        note=f"The nearest words in each space, nearest first, with their cosine similarity.{hollow}",
+        traces=[lines, *(_dots(part, side) for side, part in enumerate(lists))],
+        layout={
+            "xaxis": {"visible": False, "range": [-0.06, 1.06], "fixedrange": True},
+            "yaxis": _list_axis(lists[0], longest, "{word}  {similarity}"),
+            "yaxis2": _list_axis(lists[1], longest, "{similarity}  {word}") | {"side": "right", "overlaying": "y"},
+            "annotations": [_heading(text, side) for side, text in enumerate(headings)],
+            "margin": {"t": 34 if "" in spellings else 22},
+        },
+        height=max(430, 120 + _ROW_HEIGHT * longest),
+        numbers=_numbers(lists, names),
+        method="Nearest neighbours were found by cosine similarity in each original space, without alignment.",
+    )
+
+
+def matches(spelling: str, found: pd.DataFrame, names: Names, side: int) -> Table:
+    return Table(
+        key=f"word-matches-in-{('second', 'first')[side]}",
+        title=f"“{spelling}” of {names[side]} is most like these words of {names[1 - side]}",
+        frame=found.rename(columns=str.capitalize),
+        words=("Match",),
+        formats={"Similarity": "%.2f"},
+        help={"Similarity": "Cosine after alignment. The order also discounts words that lie near everything."},
+    )
+
+
+def _dots(part: pd.DataFrame, side: int) -> dict[str, Any]:
+    fill = np.where(part["status"] == "absent", GROUND, COLOURS[side])
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [side] * len(part),
+        "y": part.index,
+        "yaxis": ("y", "y2")[side],
+        "marker": marker(side, 11, color=fill, line={"color": COLOURS[side], "width": 1.5}),
+        "customdata": part["neighbour"],
+        "hovertext": [f"<b>{word(row.neighbour)}</b>: {_STATUSES[row.status]}" for row in part.itertuples()],
+        "hoverinfo": "text",
+        "cliponaxis": False,
+    }
+
+
+def _list_axis(part: pd.DataFrame, longest: int, pattern: str) -> dict[str, Any]:
+    labels = [
+        pattern.format(word=f"<b>{word(row.neighbour)}</b>", similarity=f"{row.similarity:.2f}")
+        for row in part.itertuples()
+    ]
+    ticks = {"tickvals": part.index, "ticktext": labels, "showticklabels": bool(labels), "ticklabelstandoff": 4}
+    return ticks | {"range": [longest - 0.5, -0.5], "showgrid": False, "zeroline": False, "fixedrange": True}
+
+
+def _heading(text: str, side: int) -> dict[str, Any]:
+    place = {"x": side, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "bottom"}
+    return {"text": text, "showarrow": False, **place}
+
+
+def _numbers(lists: tuple[pd.DataFrame, ...], names: Names) -> pd.DataFrame:
+    parts = [part.assign(space=name, rank=part.index + 1) for part, name in zip(lists, names, strict=True) if len(part)]
+    table = pd.concat(parts or [lists[0].assign(space="", rank=0)], ignore_index=True)
+    table["status"] = table["status"].map(_STATUSES)
+    return table[["space", "rank", "neighbour", "similarity", "status"]].rename(columns=str.capitalize)

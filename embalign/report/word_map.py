@@ -1,0 +1,157 @@
+"""The map: words of two spaces in one plane, in two panels of that plane, or in a plane each."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embalign.analysis.projection import NAMES, Projection
+from embalign.report.exhibit import Figure, literal, word
+from embalign.report.names import Names
+from embalign.report.style import FAINT, INK, MUTED, marker, versus
+from embalign.study.ranking import MapSettings
+
+_DOMAINS = ([0, 0.47], [0.53, 1])
+_NAMED_IN_TITLE = 4
+_CITED = {"pca": "principal component analysis", "umap": "UMAP [@mcinnes2018]", "tsne": "t-SNE [@maaten2008]"}
+
+
+def map_figure(
+    points: pd.DataFrame, planes: list[Projection], names: Names, settings: MapSettings, *, translated: bool
+) -> Figure:
+    points = points.assign(**dict(zip("xy", np.vstack([plane.points for plane in planes]).T, strict=True)))
+    overlay = settings.view == "overlay"
+    traces = _lines(points) if overlay else []
+    for side, name in enumerate(names):
+        axes = {} if overlay or not side else {"xaxis": "x2", "yaxis": "y2"}
+        traces += [_words(points, side, name, chosen) | axes for chosen in (False, True)]
+    joins = "A line joins each word to its translation." if translated else "A line joins the two places of a word."
+    return Figure(
+        key="map",
+        title=_title(points),
+        subtitle=f"{versus(*names)}. {joins if overlay else ''}",
+        note=_note(settings, has_neighbours=not points["chosen"].all()),
+        traces=traces,
+        layout=_axes(planes[0], points) if overlay else _panels(planes, points, names),
+        height=520,
+        numbers=_numbers(points, names),
+        method=_method(settings),
+    )
+
+
+def _title(points: pd.DataFrame) -> str:
+    chosen = points[points["chosen"] & ((points["side"] == 0) | (points["twin"] < 0))]
+    words = [f"“{word(text)}”" for text in chosen["word"]]
+    if len(words) > _NAMED_IN_TITLE:
+        return f"Where {len(words):,} words sit"
+    return f"Where {', '.join(words[:-1])} and {words[-1]} sit" if words[1:] else f"Where {words[0]} sits"
+
+
+def _lines(points: pd.DataFrame) -> list[dict[str, Any]]:
+    starts = points[points["twin"] >= 0]
+    # Two words may share one translation, which names only one of them as its twin.
+    starts = starts[(starts["side"] == 0) | (points["twin"].to_numpy()[starts["twin"]] != starts.index)]
+    traces = []
+    for chosen, line in ((False, {"color": FAINT, "width": 1.5}), (True, {"color": MUTED, "width": 1.5})):
+        ends = starts[starts["chosen"] == chosen]
+        x, y = (np.column_stack([ends[axis], points[axis][ends["twin"]], ends[axis] * np.nan]).ravel() for axis in "xy")
+        traces.append({"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, "hoverinfo": "skip"})
+    return traces
+
+
+def _words(points: pd.DataFrame, side: int, name: str, chosen: bool) -> dict[str, Any]:
+    own = points[(points["side"] == side) & (points["chosen"] == chosen)]
+    return {
+        "type": "scatter",
+        "mode": "markers+text",
+        "name": literal(name),
+        "showlegend": chosen,
+        "legendgroup": str(side),
+        "x": own["x"],
+        "y": own["y"],
+        "marker": marker(side, 13 if chosen else 7),
+        "text": [word(text) for text in own["word"]],
+        "textposition": "auto",
+        "textrank": 0 if chosen else 2 - own["similarity"],
+        "textfont": {"color": INK, "size": 14, "weight": "bold"} if chosen else {"color": MUTED, "size": 12},
+        "customdata": own["word"],
+        "hovertext": [_hover(point, name, points) for point in own.to_dict("records")],
+        "hoverinfo": "text",
+    }
+
+
+def _hover(point: dict[str, Any], name: str, points: pd.DataFrame) -> str:
+    lines = [f"<b>{word(point['word'])}</b> in {literal(name)}"]
+    if pd.notna(point.get("distance")):
+        twin = word(points.at[point["twin"], "word"])
+        lines.append(f"True distance to “{twin}” in the other space: {point['distance']:.2f}")
+    if not point["chosen"]:
+        lines.append(f"True distance to “{word(point['near'])}” in this space: {1 - point['similarity']:.2f}")
+    return "<br>".join(lines)
+
+
+def _axes(plane: Projection, points: pd.DataFrame, suffix: str = "") -> dict[str, dict[str, Any]]:
+    """The ranges leave room for labels at the edges. Tick values would mean nothing to a reader."""
+    axes = {}
+    for axis, title, room in zip("xy", plane.axis_titles, (0.12, 0.09), strict=True):
+        low, high = points[axis].min(), points[axis].max()
+        pad = room * (high - low) if high - low > 1e-4 else 1
+        frame = {"showgrid": False, "zeroline": False, "showticklabels": False, "showline": True, "mirror": True}
+        axes[f"{axis}axis{suffix}"] = {"title": {"text": title}, "range": [low - pad, high + pad], **frame}
+    return axes
+
+
+def _panels(planes: list[Projection], points: pd.DataFrame, names: Names) -> dict[str, Any]:
+    layout: dict[str, Any] = {"showlegend": False, "margin": {"t": 22}, "annotations": []}
+    for side, (suffix, domain) in enumerate(zip(("", "2"), _DOMAINS, strict=True)):
+        layout |= _axes(planes[-side], points[points["side"] == side] if planes[1:] else points, suffix)
+        layout[f"xaxis{suffix}"] |= {"domain": domain, "anchor": f"y{suffix}"}
+        layout[f"yaxis{suffix}"] |= {"anchor": f"x{suffix}"}
+        heading = {"text": f"<b>{literal(names[side])}</b>", "x": sum(domain) / 2, "y": 1, "showarrow": False}
+        layout["annotations"].append(
+            heading | {"xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "bottom"}
+        )
+    if planes[1:]:
+        layout["yaxis2"]["side"] = "right"
+    else:
+        layout["xaxis2"]["matches"] = "x"
+        layout["yaxis2"] |= {"matches": "y", "title": {}}
+    return layout
+
+
+def _note(settings: MapSettings, has_neighbours: bool) -> str:
+    method = NAMES[settings.projection]
+    how = {
+        "overlay": f"Both spaces aligned, then flattened together by {method}.",
+        "panels": f"Both spaces aligned, then flattened together by {method}, so the panels share their axes.",
+        "separate": f"No alignment: each space flattened on its own by {method}. The panels share no axes, so compare "
+        "only which words lie together.",
+    }[settings.view]
+    caution = (
+        "Flattening distorts distances." if settings.projection == "pca" else "Distances between clusters mean little."
+    )
+    return f"{how}{' Small points are the nearest neighbours in their own space.' * has_neighbours} {caution}"
+
+
+def _method(settings: MapSettings) -> str:
+    projection = _CITED[settings.projection]
+    if settings.view == "separate":
+        return f"For the map, each space's chosen words were projected by {projection}, without alignment."
+    return (
+        f"For the map, the aligned vectors of the chosen words and their {settings.neighbours} nearest neighbours in "
+        f"each space were projected together by {projection}."
+    )
+
+
+def _numbers(points: pd.DataFrame, names: Names) -> pd.DataFrame:
+    headings = {
+        "word": "Word",
+        "side": "Space",
+        "x": "x",
+        "y": "y",
+        "near": "Neighbour of",
+        "similarity": "Similarity to it",
+        "distance": "Distance to its other place",
+    }
+    points = points.assign(side=[names[side] for side in points["side"]])
+    return points[[column for column in headings if column in points]].rename(columns=headings)

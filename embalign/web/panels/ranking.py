@@ -1,0 +1,63 @@
+"""The Misaligned page's controls, and what the usage test says."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from embalign.compute.evidence import Evidence
+from embalign.formats.lists import read_words
+from embalign.report.names import Names
+from embalign.report.ranking_text import MEASURES, Account
+from embalign.texts.findings import SIGNIFICANT
+from embalign.web import view
+from embalign.web.text import plain
+from embalign.web.widgets import bound, choice, list_file
+
+_MOST_FREQUENT = {0: "All ranked words"} | {
+    top: f"The {top:,} most frequent" for top in (500, 1000, 2000, 5000, 10_000)
+}
+
+
+def controls(names: Names, found: Evidence) -> None:
+    settings = view.study().ranking
+    preset = settings.measure == "khudabukhsh"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        bound(st.text_input, "Search", "ranking.search", placeholder="Part of a word", icon=":material/search:")
+        choice("Rank by", "ranking.measure", MEASURES, widget=st.selectbox)
+        directions = {False: "{} → {}".format(*names), True: "{1} → {0}".format(*names)}
+        choice("Direction of matches", "ranking.reverse", directions, widget=st.selectbox)
+        with st.popover("Filters", icon=":material/filter_list:"):
+            choice("Frequency", "ranking.most_frequent", _MOST_FREQUENT, widget=st.selectbox)
+            bound(st.text_area, "Only these words", "ranking.words", placeholder="One a line, or with commas")
+            list_file("Or upload the list", "ranking-words", _use_list)
+        with st.popover("Settings", icon=":material/tune:"):
+            bound(st.slider, "Words in the figure", "ranking.top", min_value=5, max_value=50)
+            limits = {"min_value": 100, "max_value": 100_000, "step": 1000, "disabled": preset}
+            bound(st.number_input, "Most frequent words to rank", "ranking.limit", **limits)
+            tip = "On each side, where counts are known. Rarer words have unreliable vectors."
+            bound(st.number_input, "Minimum count", "ranking.min_count", min_value=1, help=tip, disabled=preset)
+    with st.container(horizontal=True, gap="medium"):
+        bound(st.checkbox, "Only words that become another word", "ranking.only_changed")
+        if not found.reason and not preset:
+            bound(st.checkbox, "Hide what is within noise", "ranking.hide_noise")
+        if found.names:
+            bound(st.checkbox, "Hide proper names", "ranking.hide_names")
+
+
+def test_summary(account: Account, found: Evidence) -> None:
+    if found.reason:
+        st.caption(f":material/info: {plain(found.reason)}")
+    elif account.tested:
+        noise = found.between_halves
+        halves = "" if noise is None else f" Between two random halves of the same texts, {noise:,} would stand out."
+        most = " So many differ that the score, and not q, tells which matter." * (
+            account.significant > account.tested / 4
+        )
+        st.markdown(
+            f"**{account.significant:,} of {account.tested:,} tested words differ by more than noise** "
+            f"(q < {SIGNIFICANT}).{halves}{most}"
+        )
+
+
+def _use_list(path: Path, encoding: str | None) -> None:
+    view.edit({"ranking.words": "\n".join(read_words(path, encoding=encoding))})

@@ -1,3 +1,54 @@
 import streamlit as st
 
+from embalign.compute.axes_setup import setup_of
+from embalign.web import view
+from embalign.web.panels import axes_checks, axes_views
+from embalign.web.panels.axes_inputs import axis_inputs
+from embalign.web.panels.axes_words import list_inputs
+from embalign.web.progress import working
+from embalign.web.widgets import bound, choice
+
+VIEWS = {
+    "overview": ("Overview", axes_views.overview),
+    "movers": ("Moved most", axes_views.movers),
+    "trust": ("Can I trust it?", axes_checks.trust),
+    "plane": ("Two axes", axes_views.plane),
+    "weat": ("WEAT", axes_checks.weat),
+    "world": ("Real-world check", axes_checks.world),
+}
+
 st.title("Axes")
+st.caption("Where do words fall between two poles, in each space?")
+
+with st.spinner("Opening the two spaces…", show_time=True):
+    setup = setup_of(view.workspace(), view.study())
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    axis_inputs(setup, "first", "Axis")
+    list_inputs(setup)
+    with st.popover("Settings"):
+        choice(
+            "Intervals come from resampling",
+            "axes.interval",
+            {"poles": "The pole words", "documents": "The documents"},
+            help="Documents give sampling error. They need the texts, and each space is trained again 25 times.",
+        )
+        bound(
+            st.checkbox,
+            "Leave out of both spaces what one of them lacks",
+            "axes.same_entries",
+            help="Otherwise a difference between the spaces may be only a difference between the words used.",
+        )
+        bound(
+            st.number_input,
+            "Vocabulary: the most frequent words",
+            "axes.limit",
+            min_value=10,
+            step=5000,
+            help="These are ranked, and scores are standardised on them. Any other word can still be placed.",
+        )
+        bound(st.number_input, "Seen at least this often, where counts are known", "axes.min_count", min_value=1)
+
+shown = choice("View", "axes.view", {name: label for name, (label, _) in VIEWS.items()}, label_visibility="collapsed")
+with working("Placing the words…"):
+    VIEWS[shown][1](setup)

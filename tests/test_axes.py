@@ -176,14 +176,14 @@ def test_pairdir_of_two_lists_is_its_mean_over_all_pairings():
         for n, m in permutations(space.unit(axis.negative_rows), 2)
     ]
     assert result.pairdir == pytest.approx(np.mean(cosines), abs=1e-5)
-    assert result.worst == (0, 3)
+    assert result.fits.argmin() == 3
 
 
 def test_a_reversed_pair_hurts_most():
     space = planted()
     result = reliability(embalign.axis(space, [*PAIRS[:4], ("n9", "p9"), PAIRS[5]]), Scale.of(space, EVERY))
-    assert result.worst == (0, 4)
-    assert result.fits[0][4] < 0
+    assert result.fits.argmin() == 4
+    assert result.fits[4] < 0
 
 
 def test_random_pairs_pass_about_one_time_in_twenty():

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from embalign.analysis.axes import axis
-from embalign.analysis.axis_comparison import AxisPair
 from embalign.analysis.axis_scale import MIN_REFERENCE_WORDS, Doubles, t_95
 from embalign.analysis.poles import Poles
 from embalign.errors import InputError
-from embalign.search import Rows
+from embalign.search import Floats, Rows
 from embalign.space import Space
 from embalign.texts.corpus import Corpus
 from embalign.texts.samples import halves
@@ -28,25 +27,21 @@ def retrained(corpus: Corpus, rows: Rows, settings: Training, seed: int, name: s
     Estimates from halves vary around that of the whole as much as it varies itself. Drawing with replacement repeats
     documents, which training takes for evidence: its intervals came out too narrow, and it takes twice as long.
     """
-    return train_rows(corpus, halves(corpus, rows, seed)[seed % 2], settings, name=name)
+    return train_rows(corpus, halves(corpus, rows, seed)[0], settings, name=name)
 
 
-def document_margins(
-    pair: AxisPair, resamples: tuple[Iterable[Space], Iterable[Space]], rows: tuple[Rows, Rows]
-) -> pd.DataFrame:
-    """Columns a_margin, b_margin and shift_margin: half-widths of 95% intervals for the words at `rows`.
+def document_errors(space: Space, poles: Poles, reference: Rows, resamples: Iterable[Space]) -> Floats:
+    """(words of the space,) each score's standard deviation over the resamples. NaN for a word that many lack."""
+    shared = Vocabulary(space.vocabulary.array.take(reference))
+    scores = pd.DataFrame(np.array([_scores(each, poles, shared, space.vocabulary) for each in resamples]))
+    return scores.std().where(scores.notna().mean() >= _PRESENT_SHARE).to_numpy(np.float32)
 
-    A margin is NaN for a word too rare to be in most resamples.
-    """
-    variances, counts = [], []
-    for side, built in enumerate(pair.axes):
-        reference, words = (Vocabulary(built.space.vocabulary.array.take(r[side])) for r in (pair.footing.rows, rows))
-        scores = pd.DataFrame(np.array([_scores(space, built.poles, reference, words) for space in resamples[side]]))
-        variances.append(scores.var().where(scores.notna().mean() >= _PRESENT_SHARE))
-        counts.append(len(scores))
+
+def document_margins(errors_a: Floats, errors_b: Floats) -> dict[str, Floats]:
+    """Half-widths of 95% intervals, as a_margin, b_margin and shift_margin."""
     # The two groups' documents are drawn independently, so their variances add.
-    table = pd.DataFrame({"a_margin": variances[0], "b_margin": variances[1], "shift_margin": sum(variances)})
-    return table**0.5 * t_95(min(counts) - 1)
+    errors = {"a_margin": errors_a, "b_margin": errors_b, "shift_margin": np.hypot(errors_a, errors_b)}
+    return {name: t_95(RESAMPLES - 1) * error for name, error in errors.items()}
 
 
 def _scores(space: Space, poles: Poles, reference: Vocabulary, words: Vocabulary) -> Doubles:

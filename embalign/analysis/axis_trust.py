@@ -25,24 +25,18 @@ class Reliability:
     chance: the PairDir that 95% of sets of random pairs stay under.
     p: the share of random sets that do at least as well.
     alpha: Cronbach's alpha, with pairs as items and reference words as cases. Zero stands for any negative value.
-    fits: for each of the poles' groups, each entry's mean cosine with the differences that it takes no part in.
+    fits: each pair's or pole word's mean cosine with the differences that it takes no part in.
     """
 
     pairdir: float
     chance: float
     p: float
     alpha: float
-    fits: list[Doubles]
+    fits: Doubles
 
     @property
     def verdict(self) -> Verdict:
         return "chance" if self.p > 0.05 else "loose" if self.alpha < SOUND_ALPHA else "sound"
-
-    @property
-    def worst(self) -> tuple[int, int]:
-        """The group and place of the entry that fits least."""
-        group = int(np.argmin([fits.min() for fits in self.fits]))
-        return group, int(self.fits[group].argmin())
 
 
 def reliability(axis: Axis, scale: Scale, *, ordered: bool = True, seed: int = 0) -> Reliability | None:
@@ -60,7 +54,7 @@ def reliability(axis: Axis, scale: Scale, *, ordered: bool = True, seed: int = 0
         random.append(measure(*np.split(vectors, [len(axis.positive_rows)], axis=1))[0].mean(axis=1))
     pairdir, null = float(fits[0].mean()), np.concatenate(random)
     p = (1 + int((null >= pairdir).sum())) / (1 + len(null))
-    return Reliability(pairdir, float(np.quantile(null, 0.95)), p, _alpha(axis, scale), fits)
+    return Reliability(pairdir, float(np.quantile(null, 0.95)), p, _alpha(axis, scale), np.concatenate(fits))
 
 
 def _paired_fits(positive: Floats, negative: Floats) -> list[Doubles]:

@@ -58,6 +58,10 @@ class Poles:
         return [self.pairs] if self.paired else [self.positive, self.negative]
 
     @property
+    def entries(self) -> list[Entry]:
+        return [entry for group in self.groups for entry in group]
+
+    @property
     def smallest_group(self) -> int:
         return min(len(self.positive), len(self.negative))
 

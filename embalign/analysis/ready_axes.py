@@ -3,7 +3,16 @@
 import tomllib
 from functools import cache
 
+import numpy as np
+
+from embalign.analysis.axes import project
+from embalign.analysis.axis_comparison import Footing
+from embalign.analysis.matching import Matching
 from embalign.settings import ASSETS
+from embalign.vocabulary import MISSING
+
+_FIRST_CHOICE = "female − male"
+_FREQUENT = 50_000
 
 
 def ready_axes() -> dict[str, list[tuple[str, str]]]:
@@ -16,6 +25,38 @@ def ready_axes() -> dict[str, list[tuple[str, str]]]:
 
 def ready_lists() -> dict[str, list[str]]:
     return {name: list(words) for name, words in _entries("lists").items()}
+
+
+def fitting_axis(matching: Matching, sides: tuple[int, ...]) -> str:
+    """The ready axis to start from in these spaces: gender, in their language, if they have it. "" if none fits."""
+    spaces, merits = (matching.a, matching.b), {}
+    words = {name: [word for pair in pairs for word in pair] for name, pairs in ready_axes().items()}
+    # One search for all axes, because a word that is not found costs a pass over the vocabulary.
+    found = np.array([matching.find(side, [word for part in words.values() for word in part]) for side in sides])
+    for name, rows in zip(words, np.split(found, np.cumsum([*map(len, words.values())]), axis=1), strict=False):
+        if (rows != MISSING).reshape(len(sides), -1, 2).all(axis=(0, 2)).sum() > 2:
+            # Large spaces hold many foreign words, but far down the list.
+            ranks = np.flatnonzero(np.isin(spaces[sides[0]].by_frequency[:_FREQUENT], rows[0]))
+            merits[name] = (name.startswith(_FIRST_CHOICE), (1 / np.log(ranks + 50)).sum() / rows.shape[1])
+    return max(merits, key=merits.__getitem__, default="")
+
+
+def fitting_list(matching: Matching, sides: tuple[int, ...]) -> list[str]:
+    """The first ready list of which these spaces know a good part. The lists are English."""
+    if not fitting_axis(matching, sides).startswith(f"{_FIRST_CHOICE} ("):
+        for words in ready_lists().values():
+            if np.all([matching.find(side, words) != MISSING for side in sides], axis=0).mean() > 1 / 3:
+                return words
+    return []
+
+
+def widest_contrast(footing: Footing, side: int) -> list[tuple[str, str]]:
+    """Pairs from the two ends of a space's first principal component: a start where no ready axis fits."""
+    space, rows = footing.spaces[side], footing.rows[side][:1000]
+    direction = np.linalg.eigh(footing.scales[side].covariance)[1][:, -1].astype(np.float32)
+    cosines = project(space, rows, direction[None])[:, 0]
+    words = space.vocabulary.take(rows[np.argsort(cosines * np.sign(cosines[0] or 1), kind="stable")])
+    return list(dict.fromkeys(zip(words[::-1], words[: min(5, len(words) // 4)], strict=False)))
 
 
 @cache

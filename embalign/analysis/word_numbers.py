@@ -4,15 +4,15 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from embalign.errors import InputError
 from embalign.formats.delimited import Rows
 from embalign.formats.lists import word_column
+from embalign.study.axes import DecimalMark
 
-DecimalMark = Literal["auto", ".", ","]
 _NO_VALUE = {"", "na", "n/a", "n.a.", "#n/a", "\\n", "nan", "null", "none", "-", "–", "—", ".", "..", "...", "?"}
 _ORNAMENT = re.compile(r"[\s'’%$€£¥₩]|\b(?:eur|usd|gbp|chf)\b")
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?")

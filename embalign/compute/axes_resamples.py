@@ -1,0 +1,85 @@
+"""The two jobs behind document intervals.
+
+The first retrains the spaces, and its large result serves every axis. The second reads one axis's spread from it, and
+its small result is what a link or a replication package carries.
+"""
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from embalign.analysis.axis_resamples import RESAMPLES, document_errors, document_margins, retrained
+from embalign.analysis.poles import Poles
+from embalign.compute.axes_poles import built
+from embalign.compute.axes_setup import Setup
+from embalign.compute.evidence import SharedTexts, from_texts, training_of, why_no_texts
+from embalign.errors import InputError
+from embalign.jobs import queue
+from embalign.jobs.plan import Plan, task
+from embalign.jobs.worker import Run
+from embalign.search import Floats, Rows
+from embalign.space import Space
+from embalign.store.items import Item
+from embalign.store.workspace import Workspace
+from embalign.study.axes import AxisDefinition
+from embalign.texts.corpus import Corpus
+from embalign.texts.training import Training, training_rows
+
+
+def document_spread(workspace: Workspace, setup: Setup, definition: AxisDefinition) -> Item:
+    """The spread of every word's score over resamples of the texts. Raises Pending until it is known."""
+    items, poles = [setup.a, setup.b], [axis.poles for axis in built(setup, definition).pair.axes]
+
+    def plan(texts: SharedTexts) -> Plan:
+        # As a path, not an Item, or the spread would be deleted when the large result is cleared away.
+        resamples = str(queue.result(workspace, _retraining(items, texts)).folder)
+        axes = [
+            (item.id, each, rows.tolist()) for item, each, rows in zip(items, poles, setup.footing.rows, strict=True)
+        ]
+        measuring = task("spread", measure, corpus=texts.corpus, spaces=items, resamples=resamples, axes=axes)
+        return Plan(title="Measuring the axis in each resample", stages=[[measuring]], lane="quick")
+
+    reference = hashlib.sha256(np.concatenate(setup.footing.rows).astype("<i8")).hexdigest()
+    if spread := from_texts(workspace, items, f"axis spread {setup.a.id} {setup.b.id} {poles} {reference}", plan):
+        return spread
+    raise InputError(f"Documents cannot be resampled. {why_no_texts(workspace, setup.a, setup.b)}")
+
+
+def margins_from(spread: Item, rows: tuple[Rows, Rows]) -> dict[str, Floats]:
+    return document_margins(*(np.load(spread.folder / f"{side}.npy")[rows[side]] for side in (0, 1)))
+
+
+def _retraining(spaces: list[Item], texts: SharedTexts) -> Plan:
+    trained = {item.id: (group, training_of(item)) for item, group in zip(spaces, texts.groups, strict=True)}
+    stage = [
+        task(f"resample-{seed}", retrain, corpus=texts.corpus, trained=trained, seed=seed) for seed in range(RESAMPLES)
+    ]
+    last = task("gather", gather, tasks=[each.name for each in stage], weight=0.1)
+    return Plan(title=f"Training on {RESAMPLES} resamples of the texts", stages=[stage, [last]])
+
+
+def retrain(run: Run, corpus: Path, trained: dict[str, tuple[str, Training]], seed: int) -> None:
+    """One resample of each space, in a folder named by that space's id."""
+    texts = Corpus.open(corpus)
+    for done, (space_id, (group, settings)) in enumerate(sorted(trained.items())):
+        run.progress(done / len(trained))
+        space = retrained(texts, training_rows(texts, group, settings), settings, len(trained) * seed + done, group)
+        space.save(run.out / space_id, half_precision=True)
+
+
+def gather(run: Run, tasks: list[str]) -> None:
+    for name in tasks:
+        shutil.copytree(run.output_of(name), run.out / name, copy_function=os.link)
+
+
+def measure(
+    run: Run, corpus: Path, spaces: list[Path], resamples: Path, axes: list[tuple[str, Poles, list[int]]]
+) -> None:
+    """`corpus` is not read. It is named so that deleting the texts deletes this result."""
+    for side, (folder, (space_id, poles, reference)) in enumerate(zip(spaces, axes, strict=True)):
+        run.progress(side / 2)
+        retrainings = map(Space.open, sorted(resamples.glob(f"*/{space_id}")))
+        np.save(run.out / f"{side}.npy", document_errors(Space.open(folder), poles, np.array(reference), retrainings))

@@ -1,0 +1,193 @@
+"""How words move along an axis, and which words lie at its poles."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.style import COLOURS, MUTED, marker, versus
+
+MOST_ROWS = 30
+SIDES = ("a", "b")
+PANELS = ({"domain": [0, 0.46]}, {"domain": [0.54, 1]})
+
+
+@dataclass(frozen=True)
+class AxisText:
+    """What every exhibit of an axis says about it.
+
+    Attributes:
+        names: of the two spaces.
+        ends: what the positive and the negative pole are called.
+        built_from: such as “12 pairs”.
+        resampled: what the intervals are over: “pairs”, “pole words”, “documents”, or "" when there are none.
+    """
+
+    names: tuple[str, str]
+    title: str
+    ends: tuple[str, str]
+    built_from: str
+    resampled: str
+    method: str
+
+    @property
+    def key(self) -> str:
+        return "-documents" * (self.resampled == "documents")
+
+    def between_ends(self, unit: str) -> str:
+        return f"← {word(self.ends[1])}  ·  {unit}  ·  {word(self.ends[0])} →"
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """One view of the page. The notes name what was left out."""
+
+    figure: Figure
+    table: Table
+    notes: list[str]
+
+
+def labels(words: pd.DataFrame) -> list[str]:
+    """Each row's word, and the second space's word too where that differs."""
+    pairs = zip(words["word_a"], words["word_b"], strict=True)
+    return [word(first) if first == second else f"{word(first)} / {word(second)}" for first, second in pairs]
+
+
+def arrows(x: Any, y: Any) -> dict[str, Any]:
+    """One trace of arrows. x and y are (arrows, 2): where each starts and ends."""
+    x, y = (np.column_stack([part, np.full(len(part), np.nan)]).ravel() for part in (x, y))
+    heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 8, 0] * (len(x) // 3), "standoff": 5}
+    line = {"color": MUTED, "width": 1}
+    style = {"marker": {**heads, "color": MUTED, "opacity": 1, "line": {"width": 0}}, "line": line}
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": x,
+        "y": y,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    } | style
+
+
+def above(text: str, x: float, xref: str = "x", **more: Any) -> dict[str, Any]:
+    """A heading just over the plot."""
+    place = {"x": x, "xref": xref, "y": 1, "yref": "paper", "yanchor": "bottom"}
+    return {"text": text, "showarrow": False, **place, **more}
+
+
+def movement_figure(movement: pd.DataFrame, text: AxisText, key: str, title: str) -> Figure:
+    """A row for each word: its score in both spaces, with intervals, and an arrow from the first to the second."""
+    shown = movement.loc[movement["shift"].abs().nlargest(MOST_ROWS).index].sort_values("shift", kind="stable")
+    names, places = labels(shown), np.arange(len(shown))
+    heights = np.column_stack([places + 0.17, places - 0.17])
+    traces = [arrows(shown[list(SIDES)].to_numpy(), heights)]
+    for side, column in enumerate(SIDES):
+        trace = {"type": "scatter", "mode": "markers", "name": literal(text.names[side]), "marker": marker(side)}
+        trace |= {"x": shown[column], "y": heights[:, side], "customdata": shown[f"word_{column}"]}
+        hover = [f"{name}: {score:+.2f}" for name, score in zip(names, shown[column], strict=True)]
+        if text.resampled:
+            bars = {"array": shown[f"{column}_margin"], "color": COLOURS[side], "thickness": 1, "width": 0}
+            trace["error_x"] = bars
+        traces.append(trace | {"hovertext": hover, "hoverinfo": "text+name"})
+    note = f"Axis built in each space from {text.built_from}. "
+    note += f"Bars: 95% intervals from resampling the {text.resampled}." if text.resampled else "No interval."
+    if text.resampled == "documents":
+        clear = shown["shift"].abs() > shown["shift_margin"]
+        names = [f"<b>{name} *</b>" if is_clear else name for name, is_clear in zip(names, clear, strict=True)]
+        note += " * The shift's interval excludes zero."
+    if len(shown) < len(movement):
+        note += f" The {len(shown)} of {len(movement):,} words that moved most."
+    return Figure(
+        key=key + text.key,
+        title=title,
+        subtitle=versus(*text.names),
+        note=note,
+        traces=traces,
+        layout={
+            "xaxis": {"title": {"text": text.between_ends("standard deviations")}, "range": _reach(shown)},
+            "yaxis": {"tickvals": places, "ticktext": names, "range": [-0.7, len(shown) - 0.3], "zeroline": False},
+            "annotations": [above("average word", 0, font={"color": MUTED})],
+            "margin": {"t": 12},
+        },
+        height=int(np.clip(190 + 19 * len(shown), 300, 620)),
+        numbers=movement_table(shown[::-1], text, key, title).frame,
+        method=text.method,
+    )
+
+
+def _reach(shown: pd.DataFrame) -> list[float]:
+    """Every point and the average word. The very long bars of two or three pairs run off the edge."""
+    scores = shown[list(SIDES)].to_numpy()
+    bars = np.minimum(shown.reindex(columns=["a_margin", "b_margin"]).fillna(0).to_numpy(), 2.5)
+    return [min((scores - bars).min(), -0.5) - 0.2, max((scores + bars).max(), 0.5) + 0.2]
+
+
+def movement_table(movement: pd.DataFrame, text: AxisText, key: str, title: str) -> Table:
+    first, second = text.names
+    score = f"Standard deviations from the average word. Positive is toward “{text.ends[0]}”."
+    interval = f"Half the width of the 95% interval from resampling the {text.resampled}."
+    interval += " Empty for a word too rare to be in most resamples." * (text.resampled == "documents")
+    columns = {
+        "word_a": ("Word", ""),
+        "word_b": (f"Word in {second}", ""),
+        "a": (f"Score, {first}", score),
+        "a_margin": (f"± {first}", interval),
+        "b": (f"Score, {second}", score),
+        "b_margin": (f"± {second}", interval),
+        "shift": ("Shift", f"The second score less the first. Positive is a move toward “{text.ends[0]}”."),
+        "shift_margin": (f"± shift ({text.resampled})", interval),
+        "z": ("Unusual (z)", "The shift against the shifts of words of like frequency, in robust standard deviations."),
+    }
+    if (movement["word_a"] == movement["word_b"]).all():
+        del columns["word_b"]
+    columns = {column: about for column, about in columns.items() if column in movement}
+    headings = {column: heading for column, (heading, _) in columns.items()}
+    return Table(
+        key=f"{key}-table{text.key}",
+        title=title,
+        frame=movement[list(headings)].rename(columns=headings).reset_index(drop=True),
+        words=tuple(heading for column, heading in headings.items() if column.startswith("word")),
+        formats={heading: "%.2f" for column, heading in headings.items() if not column.startswith("word")},
+        help={heading: about for heading, about in columns.values() if about},
+        method=text.method,
+    )
+
+
+def poles_figure(cosines: list[pd.Series], text: AxisText, among: str) -> Figure:
+    """A panel for each space, from its cosines by word, highest first."""
+    reach = 1.15 * max(part.abs().max() for part in cosines)
+    rows = max(map(len, cosines))
+    traces: list[dict[str, Any]] = []
+    layout: dict[str, Any] = {"showlegend": False, "margin": {"t": 16}, "annotations": []}
+    layout["yaxis"] = {"visible": False, "range": [rows - 0.3, -0.7]}
+    for side, part in enumerate(cosines):
+        suffix, names = str(side + 1) * side, [word(name) for name in part.index]
+        common = {"y": np.arange(len(part)), "xaxis": f"x{suffix}", "customdata": part.index, "hoverinfo": "text"}
+        common |= {"type": "scatter", "hovertext": [f"{name}: {c:+.3f}" for name, c in zip(names, part, strict=True)]}
+        stems = {"symmetric": False, "array": -part.clip(upper=0), "arrayminus": part.clip(lower=0), "width": 0}
+        traces += [
+            common
+            | {"mode": "markers", "x": part, "marker": marker(side), "error_x": stems | {"color": COLOURS[side]}},
+            # Each word stands across the zero line from its stem, where nothing else is.
+            common
+            | {"mode": "text", "x": -0.03 * reach * np.sign(part), "text": names, "cliponaxis": False}
+            | {"textposition": np.where(part >= 0, "middle left", "middle right")},
+        ]
+        scale = {"title": {"text": text.between_ends("cosine")}, "range": [-reach, reach], "showgrid": False}
+        layout[f"xaxis{suffix}"] = PANELS[side] | scale | {"showline": True, "ticks": "outside"}
+        layout["annotations"].append(above(f"<b>{literal(text.names[side])}</b>", 0, f"x{suffix}"))
+    numbers = pd.concat(cosines, keys=text.names, names=["Space", "Word"]).rename("Cosine").reset_index()
+    return Figure(
+        key="axes-poles",
+        title=f"Words at each pole of {word(text.title)}",
+        subtitle=f"Among {among}",
+        note=f"Cosine with the axis, built in each space from {text.built_from}. The pole words are left out. "
+        "Compare the lists, not the cosines, between spaces.",
+        traces=traces,
+        layout=layout,
+        height=int(np.clip(190 + 17 * rows, 300, 620)),
+        numbers=numbers,
+        method=text.method,
+    )

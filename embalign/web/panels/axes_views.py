@@ -1,0 +1,91 @@
+"""The views of the Axes page that place words: the overview, the words that moved most, and the plane."""
+
+import streamlit as st
+
+from embalign.compute import axes_scores as scores
+from embalign.compute.axes_poles import built
+from embalign.compute.axes_resamples import document_spread
+from embalign.compute.axes_setup import Setup
+from embalign.compute.axes_trust import checks
+from embalign.report.axes import Shown
+from embalign.store.items import Item
+from embalign.web import view
+from embalign.web.exhibits import show_figure, show_table
+from embalign.web.panels.axes_inputs import axis_inputs
+from embalign.web.progress import section
+from embalign.web.text import plain
+from embalign.web.widgets import bound, choice
+
+
+def show(setup: Setup, shown: Shown, reading: str) -> None:
+    """The figure, how to read it, and what was left out."""
+    show_figure(shown.figure)
+    st.markdown(reading)
+    for note in dict.fromkeys(built(setup, view.study().axes.first).notes + shown.notes):
+        st.info(plain(note), icon=":material/info:")
+
+
+def overview(setup: Setup) -> None:
+    settings = view.study().axes
+    _warn_if_unsound(setup)
+    with section():
+        spread = _documents(setup)
+        shown = scores.movement(setup, settings.first, settings.words, spread)
+        first, second = map(plain, setup.names)
+        arrow = f"Each arrow runs from a word's place in {first} to its place in {second}."
+        show(setup, shown, f"{arrow} {_bars(setup, spread)}")
+        with st.expander("The scores as a table"):
+            show_table(shown.table)
+    st.divider()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choice(
+            "Look for each pole's words among",
+            "axes.poles_among",
+            {"vocabulary": "All words", "list": "The chosen words"},
+        )
+        bound(st.number_input, "Words a pole", "axes.words_a_pole", min_value=1, max_value=15, width=140)
+    words = settings.words if settings.poles_among == "list" else None
+    show_figure(scores.poles(setup, settings.first, words, settings.words_a_pole))
+    st.markdown("These words show what the axis means in each space. If they surprise you, edit the poles.")
+
+
+def movers(setup: Setup) -> None:
+    _warn_if_unsound(setup)
+    spread = _documents(setup)
+    shown = scores.movers(setup, view.study().axes.first, spread)
+    show(setup, shown, f"Treat these words as leads, and click one to see its evidence. {_bars(setup, spread)}")
+    show_table(shown.table)
+
+
+def plane(setup: Setup) -> None:
+    settings = view.study().axes
+    with st.container(horizontal=True, vertical_alignment="bottom", width=420):
+        axis_inputs(setup, "second", "Upward axis")
+    shown = scores.plane(setup, settings.first, settings.second, settings.words)
+    show(setup, shown, "Axes that meet at 90° are unrelated. The further from it, the more they measure one thing.")
+    show_table(shown.table)
+
+
+def _warn_if_unsound(setup: Setup) -> None:
+    if doubts := [
+        check.headline for check in checks(setup, view.study().axes.first) if check.verdict in ("chance", "loose")
+    ]:
+        st.caption(f":orange[:material/warning:] {plain(' '.join(doubts))} See “Can I trust it?”.")
+
+
+def _documents(setup: Setup) -> Item | None:
+    """What document intervals need, if they are asked for and ready. Until then the pairs' intervals are shown."""
+    settings = view.study().axes
+    built(setup, settings.first)
+    if settings.interval == "documents":
+        with section():
+            return document_spread(view.workspace(), setup, settings.first)
+    return None
+
+
+def _bars(setup: Setup, spread: Item | None) -> str:
+    if spread:
+        return "The bars show how far a score could differ with other documents of the same kind."
+    if not built(setup, view.study().axes.first).text.resampled:
+        return ""
+    return "The bars show how much a score owes to the choice of pole words. They are not sampling error."

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from embalign.errors import InputError as InputError
     from embalign.formats.loading import load as load
     from embalign.formats.loading import load_all as load_all
+    from embalign.formats.writing import save as save
     from embalign.space import Space as Space
     from embalign.texts.reading import read_texts as read_texts
     from embalign.texts.training import train as train
@@ -26,6 +27,7 @@ _HOMES = {
     "load": "formats.loading",
     "load_all": "formats.loading",
     "read_texts": "texts.reading",
+    "save": "formats.writing",
     "similarity_matrix": "analysis.groups",
     "timeline": "analysis.timeline",
     "train": "texts.training",

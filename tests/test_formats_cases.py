@@ -107,5 +107,10 @@ def test_counts_are_kept_only_where_the_file_has_them():
     with_counts = {
         name for name in GOOD if load(files_of(name), encoding=EXPECTED[name].get("encoding")).counts is not None
     }
-    assert with_counts == {"fasttext_native.bin", "gensim4_fasttext.model", "projector_with_header_tensor.tsv"}
+    assert with_counts == {
+        "fasttext_native.bin",
+        "gensim4_fasttext.model",
+        "gensim4_with_sidecar.kv",
+        "projector_with_header_tensor.tsv",
+    }
     assert load(files_of("projector_with_header_tensor.tsv")).counts.tolist() == list(range(90, 82, -1))

@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -63,10 +64,8 @@ def unpacked(paths: Paths, inspect: Callable[[bytes], None] | None = None) -> It
     given = as_paths(paths)
     with TemporaryDirectory(prefix="embalign-") as scratch:
         unpacker = _Unpacker(Path(scratch), inspect)
-        root = Path(os.path.commonpath([path.parent for path in given]))
         members: list[Member] = []
-        for path in given:
-            name = PurePosixPath(unicodedata.normalize("NFC", path.relative_to(root).as_posix()))
+        for path, name in zip(given, _short_names(given), strict=True):
             members += unpacker.expand(Member(name, path, path), depth=0, alone=len(given) == 1)
         yield members
 
@@ -182,7 +181,7 @@ class _Unpacker:
             return found
 
     def _untar(self, stream: IO[bytes], inside: PurePosixPath) -> list[Member]:
-        found = []
+        found: list[Member] = []
         with tarfile.open(fileobj=stream, mode="r:", errors="replace") as archive:
             for number, entry in enumerate(archive):
                 self._allow(entry.size, number - len(found))
@@ -217,6 +216,14 @@ class _Unpacker:
                 f"The archive holds more than the limit of {self.limits.max_archive_files:,} files. "
                 "Pack fewer, or ask the operator to raise EMBALIGN_MAX_ARCHIVE_FILES."
             )
+
+
+def _short_names(paths: list[Path]) -> list[PurePosixPath]:
+    """File names, with as many of their folders as it takes to tell those folders apart."""
+    folders = {path.parent for path in paths}
+    depth = next(n for n in count() if len({folder.parts[::-1][:n] for folder in folders}) == len(folders))
+    names = ("/".join(path.parts[1:][-depth - 1 :]).encode(errors="replace").decode() for path in paths)
+    return [PurePosixPath(unicodedata.normalize("NFC", name)) for name in names]
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:

@@ -1,19 +1,21 @@
 """word2vec binary: a line with the shape, then each word, a space and its raw floats."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from embalign.errors import InputError
 from embalign.formats.decoding import head_of
 from embalign.formats.draft import Draft, check_size
 from embalign.settings import Settings
 
-SHAPE = re.compile(rb"[ \t]*([0-9]{1,12})[ \t]+([0-9]{1,9})[ \t\r]*\n")
-_CHUNK = 4 << 20
+# A vocabulary file may begin "1990 5000" too, but then its next line is also a word and a count.
+SHAPE = re.compile(rb" *([0-9]{1,12})[ \t]+([0-9]{1,9})[ \t\r]*\n(?!(\S+[ \t][0-9]+\r?\n){2})")
+_CHUNK = 1 << 20
 _LONGEST_WORD = 4096
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _MORE_OF_THE_WORD = re.compile(rb"[^\x00-\x20\x7f]{0,100} ")
@@ -25,83 +27,95 @@ def read_binary(path: Path, name: str) -> Draft:
     assert shape
     declared, dimensions = int(shape[1]), int(shape[2])
     check_size(0, dimensions, name, limits)
+    if not dimensions:
+        raise _damaged(name, 0, dimensions)
+    words: list[bytes] = []
     with path.open("rb") as file:
         file.seek(shape.end())
-        dtype = _float_type(file.read(1 << 20), dimensions)
-        file.seek(shape.end())
-        words: list[bytes] = []
-        numbers, rest = bytearray(), b""
-        for found, vectors, rest in _chunks(file, dimensions, dtype):
-            words += found
+        data = file.read(_CHUNK)
+        row = _row_type(data, dimensions)
+        most_rows = min(path.stat().st_size // (row.itemsize + 1), limits.max_words)
+        matrix = np.empty((most_rows, dimensions), dtype=np.float32)
+        while True:
+            more = file.read(_CHUNK)
+            found, vectors, end = _records(data, row, reserve=_LONGEST_WORD if more else 0)
+            check_size(len(words) + len(found), dimensions, name, limits)
             with np.errstate(all="ignore"):
-                numbers += np.frombuffer(vectors, dtype).astype(np.float32, copy=False).data
-            check_size(len(words), dimensions, name, limits)
-            if len(rest) > _CHUNK:
+                matrix[len(words) : len(words) + len(found)] = vectors
+            words += found
+            if len(data) - end > row.itemsize + 2 * _LONGEST_WORD:
+                raise _damaged(name, len(words), dimensions)
+            data = data[end:] + more
+            if not more:
                 break
-    astray = (
-        [row for row, word in enumerate(words) if _CONTROL.search(word)] if _CONTROL.search(b"".join(words)) else []
-    )
-    if len(rest) > _CHUNK or len(astray) > 0.01 * len(words) + 1 or not dimensions:
-        raise InputError(
-            f"{name} begins like a word2vec binary file, but from row {(astray or [len(words)])[0] + 1:,} on it is "
-            f"not rows of {dimensions:,} numbers. It is damaged: export or download it again."
-        )
-    matrix = np.frombuffer(numbers, dtype=np.float32).reshape(-1, dimensions)
-    return Draft(words, matrix, declared=declared, cut=bool(rest.strip()))
+    if _CONTROL.search(b"".join(words)):
+        astray = [at for at, word in enumerate(words) if _CONTROL.search(word)]
+        if len(astray) > 0.01 * len(words) + 1:
+            raise _damaged(name, astray[0], dimensions)
+    return Draft(words, matrix[: len(words)], declared=declared, cut=bool(data.strip()))
 
 
-def _chunks(file: BinaryIO, dimensions: int, dtype: str) -> Iterator[tuple[list[bytes], bytes, bytes]]:
-    """Words, their vectors end to end, and what is left over."""
-    rest = b""
-    while True:
-        chunk = file.read(_CHUNK)
-        data = rest + chunk
-        words, vectors, end = _records(data, dimensions, dtype, reserve=_LONGEST_WORD if chunk else 0)
-        rest = data[end:]
-        yield words, b"".join(vectors), rest
-        if not chunk:
-            return
+def _records(data: bytes, row: np.dtype[Any], reserve: int = 0) -> tuple[list[bytes], NDArray[Any], int]:
+    """The words and vectors that end at least `reserve` bytes before the data does, and where the last one ends."""
+    record = re.compile(rb"([^ ]{0,%d} ).{%d}|.+" % (_LONGEST_WORD, row.itemsize), re.DOTALL)
+    heads = list(filter(None, record.findall(data, 0, max(len(data) - reserve, 0))))
+    vectors, end = _vectors_after(heads, data, row)
+    if not _are_plausible(vectors[:, :16]).all():
+        heads = _heads_with_phrases(data, row, len(data) - reserve)
+        vectors, end = _vectors_after(heads, data, row)
+    return [head[:-1].lstrip(b"\n") for head in heads], vectors, end
 
 
-def _records(data: bytes, dimensions: int, dtype: str, reserve: int = 0) -> tuple[list[bytes], list[memoryview], int]:
-    size, view = dimensions * np.dtype(dtype).itemsize, memoryview(data)
-    words, vectors, start, last = [], [], 0, len(data) - size - reserve
-    while 0 < (begin := data.find(b" ", start, start + _LONGEST_WORD) + 1) <= last:
+def _vectors_after(heads: list[bytes], data: bytes, row: np.dtype[Any]) -> tuple[NDArray[Any], int]:
+    if not heads:
+        return np.empty(0, row), 0
+    ends = np.cumsum(np.fromiter(map(len, heads), np.int64) + row.itemsize)
+    windows = sliding_window_view(np.frombuffer(data, np.uint8), row.itemsize)
+    return windows[ends - row.itemsize].view(row.base), int(ends[-1])
+
+
+def _heads_with_phrases(data: bytes, row: np.dtype[Any], stop: int) -> list[bytes]:
+    """Each word with its closing space, where words may have spaces in them too."""
+    heads, start = [], 0
+    while 0 < (begin := data.find(b" ", start, start + _LONGEST_WORD) + 1) <= stop - row.itemsize:
         if _MORE_OF_THE_WORD.match(data, begin):
-            begin = _after_phrase(data, begin, size, dtype)
-        words.append(data[start : begin - 1].lstrip(b"\n"))
-        start = begin + size
-        vectors.append(view[begin:start])
-    return words, vectors, start
+            begin = _after_phrase(data, begin, row)
+        heads.append(data[start:begin])
+        start = begin + row.itemsize
+    return heads
 
 
-def _after_phrase(data: bytes, begin: int, size: int, dtype: str) -> int:
-    """Where the numbers begin, if the word has spaces in it. Letters read as floats are absurdly large or small."""
+def _after_phrase(data: bytes, begin: int, row: np.dtype[Any]) -> int:
     later = begin
-    while not _is_plausible(data[later : later + size], dtype):
+    while not _are_plausible(np.frombuffer(data, row, 1, later))[0]:
         more = _MORE_OF_THE_WORD.match(data, later)
-        if not more or more.end() + size > len(data) or more.end() - begin > 500:
+        if not more or more.end() + row.itemsize > len(data) or more.end() - begin > 500:
             return begin
         later = more.end()
     return begin if "�" in data[begin:later].decode(errors="replace") else later
 
 
-def _is_plausible(vector: bytes | memoryview, dtype: str) -> bool:
+def _are_plausible(vectors: NDArray[Any]) -> NDArray[np.bool_]:
+    """Letters, or floats read from the wrong byte, come out absurdly large or small."""
     with np.errstate(all="ignore"):
-        sizes = np.abs(np.frombuffer(vector, dtype).astype(np.float64))
-        return bool(((sizes < 1e5) & ((sizes > 1e-12) | (sizes == 0))).all())
+        sizes = np.abs(vectors.astype(np.float64))
+        return ((sizes < 1e5) & ((sizes > 1e-12) | (sizes == 0))).all(axis=1)
 
 
-def _float_type(head: bytes, dimensions: int) -> str:
+def _row_type(data: bytes, dimensions: int) -> np.dtype[Any]:
     """The format does not say how wide its floats are, and gensim writes whichever width it holds."""
-    for dtype in ("<f4", "<f8", "<f2"):
-        words, vectors, end = _records(head, dimensions, dtype)
-        whole = len(words) > _TRIAL_ROWS or len(head) == 1 << 20 or not head[end:].strip()
-        plausible = sum(_is_plausible(vector, dtype) for vector in vectors[:_TRIAL_ROWS])
-        if (
-            whole
-            and plausible > 0.8 * len(vectors[:_TRIAL_ROWS])
-            and not _CONTROL.search(b"".join(words[:_TRIAL_ROWS]))
-        ):
-            return dtype
-    return "<f4"
+    rows = [np.dtype((number, (dimensions,))) for number in ("<f4", "<f8", "<f2")]
+    for row in rows:
+        head = data[: _TRIAL_ROWS * (row.itemsize + 100)]
+        words, vectors, end = _records(head, row)
+        whole = len(head) < len(data) or not head[end:].strip()
+        if whole and _are_plausible(vectors).sum() > 0.8 * len(words) and not _CONTROL.search(b"".join(words)):
+            return row
+    return rows[0]
+
+
+def _damaged(name: str, rows: int, dimensions: int) -> InputError:
+    return InputError(
+        f"{name} begins like a word2vec binary file, but from row {rows + 1:,} on it is not rows of "
+        f"{dimensions:,} numbers. It is damaged: export or download it again."
+    )

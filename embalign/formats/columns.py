@@ -59,13 +59,11 @@ def is_header(row: list[str], body: Rows) -> bool:
     above = [cell for at, cell in enumerate(row) if body and _is_numeric([line[at] for line in body])]
     if sum(not is_value(cell) for cell in above) > len(above) / 2 and not any(map(is_fraction, above)):
         return True
-    labels = [int(cell) for cell in above if re.fullmatch("[0-9]{1,5}", cell)]
-    counts_up = len(labels) > 1 and labels[0] in (0, 1, 2) and labels == list(range(labels[0], labels[-1] + 1))
-    return (
-        counts_up
-        and not any(map(is_fraction, above))
-        and (word_column(row) is not None or "" in row or _has_fractions(body))
-    )
+    labels = [_magnitude(cell) for cell in above if is_number(cell)]
+    counts_up = len(labels) > 1 and labels[0] in (0, 1, 2) and bool((np.diff(labels) == 1).all())
+    if not counts_up or any(cell.startswith("-") for cell in above):
+        return False
+    return word_column(row) is not None or "" in row or (_has_fractions(body) and "." not in "".join(above))
 
 
 def find_columns(header: list[str] | None, sample: Rows, word: int | None = None) -> Columns | None:
@@ -125,7 +123,7 @@ def _dimensions(names: list[str], cells: Rows, numeric: list[int]) -> list[int]:
         numeric = [at for at in numeric if patterns.get(at) == pattern]
     fractional = [at for at in numeric if any(map(is_fraction, cells[at]))]
     if not fractional:
-        if any(names) and size < 2:
+        if (any(names) and size < 2) or (len(numeric) == 2 and numeric[1] - numeric[0] > 1):  # id, word, count
             return []
         return numeric[1:] if numeric[:1] == [0] and len(numeric) > 2 and _numbers_rows(cells[0]) else numeric
     scale = max(_magnitude(cell) for at in fractional[:20] for cell in cells[at])
@@ -134,12 +132,14 @@ def _dimensions(names: list[str], cells: Rows, numeric: list[int]) -> list[int]:
         column = cells[at]
         if fractional[0] <= at <= fractional[-1] and at not in (numeric[0], numeric[-1]):
             return False
+        if _numbers_rows(column) and (len(column) > 2 or "".join(column).isdecimal()):
+            return True
         if not all(map(is_whole, column)) or not any(map(_magnitude, column)):
             return False
         if names[at] and at not in patterns:
             return len(names[at]) > 1 or names[at] in "nNX"
         large = min(map(_magnitude, column)) >= 1 and max(map(_magnitude, column)) > 3 * scale
-        return _numbers_rows(column) or (all(map(str.isdecimal, column)) and (large or len(set(column)) > 5))
+        return all(map(str.isdecimal, column)) and (large or len(set(column)) > 5)
 
     return [at for at in numeric if not stands_apart(at)]
 
@@ -149,7 +149,8 @@ def _magnitude(cell: str) -> float:
 
 
 def _numbers_rows(column: list[str]) -> bool:
-    return len(column) > 1 and any(column == list(map(str, range(first, first + len(column)))) for first in (0, 1))
+    values = [_magnitude(cell) if is_number(cell) else -1 for cell in column]
+    return len(column) > 1 and any(values == list(range(first, first + len(column))) for first in (0, 1))
 
 
 def _are_unnamed_counts(name: str, column: list[str], at: int, word: int) -> bool:

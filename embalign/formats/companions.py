@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import ExitStack
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -110,5 +111,6 @@ def counted(space: Space, listed: WordList, name: str, encoding: str | None) -> 
     return Space(space.vocabulary, space.vectors, counts, name=space.name, notes=[*space.notes, note])
 
 
+@lru_cache(maxsize=4096)
 def _name_parts(name: PurePosixPath) -> set[str]:
     return {part for part in re.findall(r"\d+|[^\W\d_]+", str(bare_name(name)).lower()) if not _GENERIC.fullmatch(part)}

@@ -3,9 +3,8 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, TextIO
 
 from embalign.errors import InputError
 
@@ -14,19 +13,21 @@ Rows = list[list[str]]
 # The rarer a separator is within cells, the earlier it stands: the first wins a tie.
 SEPARATORS = "\t;|,"
 _QUOTINGS: list[dict[str, Any]] = [{}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE}]
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t;,]*\r?\n', re.IGNORECASE)
+_EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=([\t;|,])"?[\t;,]*\r?\n', re.IGNORECASE)
 _SAMPLE_ROWS = 50
 
 csv.field_size_limit(2**31 - 1)
 
 
-def split_rows(text: str, name: str = "the table") -> Rows:
-    """Every row as written, empty and ragged ones too. Text without a separator gives one cell a row."""
-    text, separator = without_separator_line(text)
-    separator = separator or find_separator(text)
+def split_rows(file: TextIO, name: str = "the table") -> Rows:
+    """Every row as written, empty and ragged ones too. Text without a separator gives one cell a row.
+
+    `file` is seekable and opened with `newline=""`.
+    """
+    separator = find_separator(file)
     failure = ""
     for quoting in _QUOTINGS:
-        reader = _reader(text, separator, quoting)
+        reader = _reader(file, separator, quoting)
         rows: Rows = []
         start = 1
         try:
@@ -37,38 +38,38 @@ def split_rows(text: str, name: str = "the table") -> Rows:
             failure = failure or f"The quotation marks in line {start:,} of {name} do not pair up."
             continue
         # Another way of quoting is believed only where it makes a regular table.
-        if not failure or _regularity(rows) > 0.9 or separator is None:
-            return rows
+        if not failure or separator is None or _regularity(rows) == 1:
+            return [[], *rows[1:]] if _stated_separator(file) else rows
     raise InputError(f"{failure} The file may be cut short. Mend that line, or save the table again as CSV or Excel.")
 
 
-def without_separator_line(text: str) -> tuple[str, str | None]:
-    """Excel's `sep=;` line taken off, and the separator that it names."""
-    stated = _SEPARATOR_LINE.match(text)
-    return (text[stated.end() :], stated[1]) if stated and stated[1] not in '"\\ \r' else (text, None)
-
-
-def find_separator(text: str) -> str | None:
+def find_separator(file: TextIO) -> str | None:
     """The separator that gives most of the first rows one width, or else one that divides the first row."""
-    samples = {separator: _sample(text, separator) for separator in SEPARATORS}
-    shares = {separator: _regularity(rows) for separator, rows in samples.items()}
-    best = max(SEPARATORS, key=lambda separator: shares[separator])
-    if shares[best] >= 0.5:
+    if stated := _stated_separator(file):
+        return stated
+    samples = {separator: _sample(file, separator) for separator in SEPARATORS}
+    best = max(SEPARATORS, key=lambda separator: _regularity(samples[separator]))
+    if _regularity(samples[best]) >= 0.5:
         return best
     return next((separator for separator, rows in samples.items() if rows and len(rows[0]) > 1), None)
+
+
+def _stated_separator(file: TextIO) -> str | None:
+    file.seek(0)
+    stated = _EXCEL_SEPARATOR_LINE.match(file.readline(1000))
+    return stated[1] if stated else None
 
 
 def _regularity(rows: Rows) -> float:
     """The share of rows that have the commonest width above one."""
     widths = Counter(len(row) for row in rows if row)
-    width = max((width for width in widths if width > 1), key=widths.__getitem__, default=0)
-    return widths[width] / max(widths.total(), 1)
+    return max((count for width, count in widths.items() if width > 1), default=0) / max(widths.total(), 1)
 
 
-def _sample(text: str, separator: str) -> Rows:
+def _sample(file: TextIO, separator: str) -> Rows:
     for quoting in _QUOTINGS:
         try:
-            rows = list(islice(filter(None, _reader(text, separator, quoting)), _SAMPLE_ROWS))
+            rows = list(islice(filter(None, _reader(file, separator, quoting)), _SAMPLE_ROWS))
         except csv.Error:
             continue
         # Lines that begin with a quote yet will not parse with quotes have some other separator.
@@ -77,16 +78,6 @@ def _sample(text: str, separator: str) -> Rows:
     return []
 
 
-def _reader(text: str, separator: str | None, quoting: dict[str, Any]) -> Any:
-    return csv.reader(_lines(text), delimiter=separator or "\x1f", strict=True, skipinitialspace=True, **quoting)
-
-
-def _lines(text: str) -> Iterator[str]:
-    """Lines with their ends, without the fourfold copy that StringIO makes."""
-    end = "\n" if "\n" in text else "\r"
-    start = 0
-    while start < len(text):
-        stop = text.find(end, start) + 1 or len(text)
-        line = text[start:stop]
-        yield from re.split(r"(?<=\r)(?=[^\n])", line) if line.find("\r", 0, -2) >= 0 else [line]
-        start = stop
+def _reader(file: TextIO, separator: str | None, quoting: dict[str, Any]) -> Any:
+    file.seek(0)
+    return csv.reader(file, delimiter=separator or "\x1f", strict=True, skipinitialspace=True, **quoting)

@@ -3,6 +3,7 @@
 import codecs
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -94,6 +95,10 @@ def finish(draft: Draft, name: str, encoding: str | None, load_anyway: bool) -> 
 def decode_words(raw: Words, encoding: str | None, name: str) -> tuple[list[str], list[str]]:
     """The words in NFC, and notes on those that are damaged. Too much damage means another encoding."""
     codec = codec_named(encoding)
+    with suppress(TypeError, UnicodeError):  # all at once, where all are sound bytes
+        words = unicodedata.normalize("NFC", b"\0".join(raw).decode(codec)).split("\0")  # type: ignore[arg-type]
+        if len(words) == len(raw):
+            return words, []
     words, broken = [], []
     for word in raw:
         try:

@@ -68,6 +68,6 @@ def _read(data: mmap.mmap, name: str) -> Draft:
     if version == 11 and model == _SUPERVISED:  # these classifiers ignored their n-gram setting
         longest = 0
     vectors = compose(words, matrix[:size], matrix[size:], shortest, longest)
-    if _END_OF_SENTENCE in words:  # the one word that has no n-grams
+    if version and _END_OF_SENTENCE in words:  # the one word without n-grams, except in the oldest files
         vectors[words.index(_END_OF_SENTENCE)] = matrix[words.index(_END_OF_SENTENCE)]
     return Draft(words, vectors, np.array(counts[:size], dtype=np.int64))

@@ -48,7 +48,7 @@ class Stub:
 
 # The C unpickler allocates as much memory as a memo index asks for. The Python one keeps its memo in a dict.
 class _Unpickler(pickle._Unpickler):
-    dispatch: ClassVar[dict[int, Any]] = dict(pickle._Unpickler.dispatch)  # type: ignore[misc]
+    dispatch: ClassVar[dict[int, Any]] = dict(pickle._Unpickler.dispatch)
 
     def __init__(self, data: mmap.mmap) -> None:
         super().__init__(data, encoding="bytes")

@@ -9,9 +9,10 @@ from embalign.formats.columns import Columns, find_columns, is_header
 from embalign.formats.delimited import SEPARATORS, Rows
 from embalign.formats.numbers import is_fraction, is_number, is_value
 
-# A carriage return ends a line only after a number, because some tools leave one at the end of a word.
+# A carriage return before a space ends no line: some tools leave one at the end of a word.
 LINE_END = re.compile(r"\r*\n|\r(?![ \t])")
-SHAPE_LINE = re.compile(r"[ \t]*([0-9]{1,12})[ \t]+([0-9]{1,9})[ \t]*")
+_SHAPE_LINE = re.compile(r" *([1-9][0-9]{0,11})[ \t]+([0-9]{1,9})[ \t]*")
+_WORD_AND_COUNT = re.compile(r"\S+[ \t][0-9]+")
 _SAMPLE_LINES = 60
 _MOST_TITLE_LINES = 20
 # As vectors' numbers are written, and the "2.0" of "web 2.0" is not.
@@ -70,8 +71,8 @@ def find_layout(head: str) -> Layout | None:
     """The layout that finds the most numbers in the first lines, or None where they are not vectors."""
     lines = LINE_END.split(head, _SAMPLE_LINES)[:_SAMPLE_LINES]
     start = next((at for at, line in enumerate(lines) if line.strip()), 0)
-    shape = SHAPE_LINE.fullmatch(lines[start])
-    if shape and sum(map(bool, map(SHAPE_LINE.fullmatch, lines))) > 1:
+    shape = _SHAPE_LINE.fullmatch(lines[start])
+    if shape and sum(bool(_WORD_AND_COUNT.fullmatch(line)) for line in lines) > max(2, len(lines) / 2):
         shape = None
     start += bool(shape)
     stated = int(shape[2]) if shape else None
@@ -81,7 +82,7 @@ def find_layout(head: str) -> Layout | None:
     ordered = [spaced, *tables] if shape else [*tables, spaced]
     if not shape and (table := _table(lines, start, " ")):
         quotes = all(line.count('"') > 1 for line in lines[table[1].skip :] if line)
-        ordered.insert(len(tables) + (not quotes and not table[2]), table)
+        ordered.insert(len(tables) + (not (quotes or table[2] or table[1].columns.word)), table)
     best = max(filter(None, ordered), key=lambda found: found[0], default=None)
     if best is None or (len(best[1].columns.dimensions) < 2 and stated != 1):
         return None
@@ -92,7 +93,7 @@ def find_layout(head: str) -> Layout | None:
     return replace(layout, declared=int(shape[1]) if shape else None, notes=tuple(notes))
 
 
-_Found = tuple[int, Layout, bool]  # how many numbers it finds, the layout, and whether the columns have names
+_Found = tuple[float, Layout, bool]  # how many numbers it finds, the layout, and whether the columns have names
 
 
 def _spaced(lines: list[str], start: int, stated: int | None) -> _Found | None:
@@ -106,7 +107,9 @@ def _spaced(lines: list[str], start: int, stated: int | None) -> _Found | None:
         dialect = Dialect(None, width=Counter(map(len, filled)).most_common(1)[0][0])
         return _found(dialect, [dialect.split(line.lstrip(" \t")) for line in lines], start, word=None)
     sizes = Counter(min(run, len(row) - 1) for row, run in zip(tokens, runs, strict=True) if run)
-    size = stated if stated and sizes[stated] else max(sizes, key=lambda size: (sizes[size], -size))
+    size = (
+        stated if stated and (sizes[stated] or sizes.total() < 2) else max(sizes, key=lambda size: (sizes[size], -size))
+    )
     dialect = Dialect(None, width=size + 1)
     return _found(dialect, [dialect.split(line) for line in lines], start, word=0, promised=size == stated)
 
@@ -123,14 +126,15 @@ def _table(lines: list[str], start: int, separator: str) -> _Found | None:
 
 def _found(dialect: Dialect, rows: Rows, start: int, word: int | None, promised: bool = False) -> _Found | None:
     filled = [(at, row) for at, row in enumerate(rows) if at >= start and any(cell.strip() for cell in row)]
-    regular = [(at, row) for at, row in filled if len(row) == dialect.width and _count_values(row) >= len(row) / 4]
+    least = dialect.width / 4 if dialect.separator else (dialect.width - 1) * 0.6
+    regular = [(at, row) for at, row in filled if len(row) == dialect.width and _count_values(row) >= least]
     if not regular or (len(regular) < len(filled) / 4 and not promised):
         return None
     sample = [row for _, row in regular]
     if dialect.separator and is_header(sample[0], sample[1:]):
         regular, sample = regular[1:], sample[1:]
     # A line with fractions in it is a faulty vector, to be reported. Others before the first vector are titles.
-    faulty = (at for at, row in filled if sum(map(is_fraction, row)) > len(row) / 3 or promised)
+    faulty = (at for at, row in filled if sum(map(is_fraction, row)) > len(row) / 3 or promised or _opens_quote(row))
     skip = min(regular[0][0], next(faulty, len(rows)))
     above = [row for at, row in filled if at < skip]
     headers = [[""] * (dialect.width - len(row)) + row for row in above if 0 <= dialect.width - len(row) <= 1]
@@ -144,8 +148,12 @@ def _found(dialect: Dialect, rows: Rows, start: int, word: int | None, promised:
         return None
     titles = len(above) - bool(header)
     notes = [f"Skipped {titles:,} of the lines above the vectors as titles."] if titles else []
-    score = sum(map(is_fraction, cells)) + sum(map(is_value, cells))
+    score = sum(map(is_fraction, cells)) or len(cells) / 1e9  # any fractions outweigh whole numbers
     return score, Layout(dialect, columns, skip, None, (*notes, *columns.notes), whole), header is not None
+
+
+def _opens_quote(row: list[str]) -> bool:
+    return len(row) == 1 and row[0].startswith('"') and row[0].count('"') == 1
 
 
 def _count_values(row: list[str]) -> int:

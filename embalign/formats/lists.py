@@ -4,18 +4,21 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from io import StringIO
 from typing import NamedTuple
 
 from embalign.errors import InputError
 from embalign.formats.archives import Paths
-from embalign.formats.delimited import Rows, find_separator, split_rows, without_separator_line
+from embalign.formats.delimited import Rows, find_separator, split_rows
 from embalign.formats.sheets import count_title_rows, read_content
 
 _QUOTED = r'"[^"\r\n]+"|“[^”\r\n]+”'
 _LIST_MARKS = r"\r\n\t,;，、；،"
 _PAIR_MARK = re.compile(r"\s*(?:<?[-=]+>|[=→↔\t])\s*|\s+[-–—/:]\s+|:\s+")
 _TIGHT_PAIR_MARK = re.compile(r"(?<=\w)[:/–](?=\w)")
+_HYPHENATED = re.compile(r"\w+-\w+")
 _WORD_HEADING = re.compile(r"(word|term|token|seed|lemma|type|feature|label|vocab|vocabulary)s?", re.IGNORECASE)
 _PAIR_HEADING = re.compile(
     r"((source|target|src|tgt|trg|word|term|translation|gloss|meaning|variant|spelling|standard|canonical|original"
@@ -64,8 +67,11 @@ def parse_words(text: str, known: Callable[[str], bool] | None = None) -> list[s
 
 def read_words(path: Paths, *, encoding: str | None = None) -> list[str]:
     """The words of a file: a typed list, or a table's column headed `word` or the like."""
-    content, name = read_content(path, encoding=encoding)
-    rows = [row for row in (split_rows(content, name) if isinstance(content, str) else content) if any(row)]
+    content, _ = read_content(path, encoding=encoding)
+    rows = content if isinstance(content, list) else []
+    if isinstance(content, str):
+        with suppress(InputError):  # not a table, then
+            rows = split_rows(StringIO(content, newline=""))
     rows = rows[count_title_rows(rows) :]
     column = word_column(rows[0]) if rows else None
     if column is not None:
@@ -86,36 +92,48 @@ def parse_pairs(text: str, *, several: bool = False) -> Pairs:
     `she:he, woman:man` on one line works too. A header such as `source, target`, a column of row numbers and further
     columns are left out. With `several`, as for a dictionary, `house = Haus, Heim` gives two pairs.
     """
-    text, stated = without_separator_line(text.removeprefix("\ufeff"))
-    lines = re.split(r"\r\n?|\n", text)
-    items = re.split("[,;]", text.strip())
-    if len(text.strip().splitlines()) == 1 and all(len(_split_line(item, spaces=False)) == 2 for item in items):
-        lines = items
-    marked = sum(bool(_PAIR_MARK.search(line.replace("\t", ""))) for line in lines)
-    if stated or (lines is not items and marked <= sum(map(bool, lines)) / 2 and find_separator(text)):
-        try:
-            rows = split_rows(text)
-        except InputError:  # a stray quotation mark costs its own line, not the list
-            rows = list(map(_split_line, lines))
-        start = count_title_rows(rows) if len(rows) > 3 and [] in rows[:5] else 0
-        retyped = [_split_line(row[0]) if len(row) == 1 and len(row[0].split()) < 4 else row for row in rows[start:]]
-        return _pairs([[] for _ in range(start)] + retyped, several)
+    text = text.removeprefix("\ufeff")
+    lines, file = re.split(r"\r\n?|\n", text), StringIO(text, newline="")
+    filled = [line.strip() for line in lines if line.strip()]
+    if len(filled) == 1 and (rows := _pairs_on_one_line(filled[0])):
+        return _pairs(rows, several)
+    if all(map(_HYPHENATED.fullmatch, filled)):
+        return _pairs([line.split("-") for line in lines], several)
+    marked = sum(bool(_PAIR_MARK.search(line.replace("\t", ""))) for line in filled)
+    if marked <= len(filled) / 2 and find_separator(file):
+        with suppress(InputError):  # a stray quotation mark costs its own line, not the list
+            rows = _untitled(split_rows(file))
+            return _pairs([_split_line(row[0]) if len(row) == 1 else row for row in rows], several)
     return _pairs(list(map(_split_line, lines)), several)
 
 
 def read_pairs(path: Paths, *, encoding: str | None = None, several: bool = False) -> Pairs:
     """As `parse_pairs`, for a text file or any table file."""
     content, _ = read_content(path, encoding=encoding)
-    return parse_pairs(content, several=several) if isinstance(content, str) else _pairs(content, several)
+    return parse_pairs(content, several=several) if isinstance(content, str) else _pairs(_untitled(content), several)
 
 
-def _split_line(line: str, spaces: bool = True) -> list[str]:
-    line = line.strip()
-    for mark in (_PAIR_MARK, *([r"[;,]", r"\s+"] if spaces else []), _TIGHT_PAIR_MARK):
-        cells = re.split(mark, line)
+def _untitled(rows: Rows) -> Rows:
+    """Titles blanked, so that rows keep their numbers. Only a gap or a header tells a title from a lone word."""
+    start = count_title_rows(rows)
+    first = [cell.strip() for cell in rows[start] if cell.strip()] if rows else []
+    has_title = start and (not any(rows[start - 1]) or (len(first) > 1 and _is_header(first[0], first[1])))
+    return [[] for _ in range(start)] + rows[start:] if has_title else rows
+
+
+def _split_line(line: str) -> list[str]:
+    for mark in (_PAIR_MARK, r"[;,]", r"\s+", _TIGHT_PAIR_MARK):
+        cells = re.split(mark, line.strip())
         if len(cells) > 1 and all(cells[:2]):
             return cells
     return [line]
+
+
+def _pairs_on_one_line(line: str) -> Rows:
+    items = [item.strip() for item in line.split(";" if ";" in line else ",") if item.strip()]
+    rows = [item.split("-") if _HYPHENATED.fullmatch(item) else _split_line(item) for item in items]
+    two_phrases = len(items) == 2 and all(re.fullmatch(r"[\w']+ [\w']+", item) for item in items)
+    return rows if all(len(row) == 2 for row in rows) and not two_phrases else []
 
 
 def _pairs(rows: Rows, several: bool) -> Pairs:

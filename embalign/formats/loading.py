@@ -25,6 +25,7 @@ _ENDING = re.compile(
     re.IGNORECASE,
 )
 _MEANT_AS_VECTORS = {".vec", ".bin", ".model", ".kv", ".w2v"}
+_PAPERWORK = re.compile(r"^meta\.json$|\.(md|pdf|docx?|pptx?|png|jpe?g|py|r|sh|ipynb|log|ya?ml|bib)$", re.IGNORECASE)
 _SAYS_NOTHING = {"model", "vectors", "embeddings", "tensor", "tensors", "arr_0", "arr_1"}
 
 
@@ -72,7 +73,7 @@ def open_spaces(paths: Paths, *, encoding: str | None = None, load_anyway: bool 
     given = as_paths(paths)
 
     def check_header(head: bytes, name: str = "The packed file") -> None:
-        if (shape := SHAPE.match(head)) and not SHAPE.match(head, shape.end()) and not load_anyway:
+        if (shape := SHAPE.match(head)) and not load_anyway:
             check_size(int(shape[1]), int(shape[2]), name)
 
     with ExitStack() as stack:
@@ -94,7 +95,7 @@ class Found:
         self._lists: list[Member] = []
         refusals = []
         for member in members:
-            if is_side_file(member, models) or (member.is_documentation and len(members) > 1):
+            if is_side_file(member, models) or (len(members) > 1 and _is_paperwork(member)):
                 continue
             try:
                 self._vectors[member] = self._recogniser.vectors(member, partial(side_file, member, members, stack))
@@ -107,24 +108,27 @@ class Found:
             raise refusals[0] if refusals else InputError(f"{title} holds no files of vectors. Check what was packed.")
         self._set_word_lists_aside()
         self._drop_copies()
+        self._companions = {each: companions_of(each, list(self._vectors), self._lists) for each in self._vectors}
+        claimed = {member for lists in self._companions.values() for member in lists}
+        self._strays = [member for member in self._lists if member not in claimed]
         self._members = dict(zip(_names(list(self._vectors), title), self._vectors, strict=True))
         self.names = list(self._members)
 
     def read(self, name: str) -> Space:
         member = self._members[name]
-        draft, unused = self._vectors[member].read(), companions_of(member, list(self._vectors), self._lists)
+        draft, unused = self._vectors[member].read(), list(self._companions[member])
         if draft.words is None:
             unused.remove(give_words(draft, str(member.name), self._word_lists(unused)))
         space = finish(draft, str(member.name), self._encoding, self._load_anyway)
         space.name = name
         for other, listed in self._word_lists(list(unused) if space.counts is None else []):
-            if listed.counts is not None and space.counts is None and not other.name.match("meta.json"):
+            if listed.counts is not None and space.counts is None:
                 unused.remove(other)
                 try:
                     space = counted(space, listed, str(other.name), self._encoding)
                 except InputError as error:
                     space.notes.append(f"No counts were added. {error}")
-        if ignored := [str(other.name) for other in unused if other.origin]:
+        if ignored := [str(other.name) for other in unused + self._strays]:
             space.notes.append(f"Not used, as neither vectors nor their words or counts: {', '.join(ignored[:10])}.")
         return space
 
@@ -154,13 +158,17 @@ class Found:
         self._vectors = {member: found for member, found in self._vectors.items() if member in kept.values()}
 
 
+def _is_paperwork(member: Member) -> bool:
+    return member.is_documentation or bool(_PAPERWORK.search(member.name.name))
+
+
 def _stem(name: PurePosixPath) -> str:
     return _ENDING.sub("", name.name) or name.name
 
 
 def _names(members: list[Member], title: str) -> list[str]:
     """For each file the shortest name that tells it from the others."""
-    choices = []
+    choices: list[list[str]] = []
     for member in members:
         stem, folder = _stem(member.name), member.name.parent
         short = (folder.name or title) if stem.lower() in _SAYS_NOTHING else stem

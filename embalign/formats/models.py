@@ -44,7 +44,7 @@ def read_model(model: Any, side_files: SideFiles, name: str) -> Draft:
         raise InputError(f"The gensim model {name} holds no trained word vectors, or is damaged. Save it again.")
     counts = _counts(fields, words)
     notes = []
-    if counts is not None and _are_invented(counts):
+    if counts is not None and not prefix and _are_invented(counts):
         counts, notes = None, ["The model's counts are ranks that gensim made up, so they were left out."]
     # Room that was set aside for more words, or Doc2Vec's old document vectors, may follow the words.
     return Draft(words, vectors[: len(words)], counts, notes)
@@ -86,8 +86,6 @@ def _counts(fields: dict[str, Any], words: list[str | bytes]) -> NDArray[np.int6
 
 
 def _are_invented(counts: NDArray[np.int64]) -> bool:
-    """gensim counts down from the number of rows when it reads a file. Real counts tie, or fall by more than one."""
-    steps = np.diff(counts[counts > 0])
-    if len(steps) < 2:
-        return False
-    return bool((steps < 0).all() and (counts[0] <= len(counts) * 1.1 + 1 or (len(steps) > 50 and steps.mean() > -1.1)))
+    """gensim counts down from the number of rows when it reads a file. Words added later get 0."""
+    given = counts[counts > 0]
+    return len(given) > 2 and bool((np.diff(given) < 0).all() and given[0] <= 1.02 * len(counts))

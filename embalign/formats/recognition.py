@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,19 +15,17 @@ from embalign.formats.arrays import NPY_MAGIC, read_array
 from embalign.formats.binary import SHAPE, read_binary
 from embalign.formats.cells import ARROW_MAGIC, WORKBOOK_MAGIC, arrow_table
 from embalign.formats.decoding import codec_of, head_of
-from embalign.formats.delimited import Rows
 from embalign.formats.draft import Draft, as_matrix
 from embalign.formats.fasttext import fasttext_shape, is_fasttext, read_fasttext
 from embalign.formats.inert import is_pickle, plain, read_inert
 from embalign.formats.models import SideFiles, is_model, read_model
 from embalign.formats.refusals import EncodingError, NotVectorsError
-from embalign.formats.sheets import as_sheet, plain_content
+from embalign.formats.sheets import WEB_PAGE, file_rows
 from embalign.formats.text import read_text, sniff_text
 from embalign.formats.word_lists import WordList, as_words
 
 _VECTOR_IN_A_CELL = re.compile(r"\[\s*(-?\d+(\.\d*)?(e[-+]?\d+)?[,\s]+)+-?\d+\.\d")
-_NUMBERS_IN_A_ROW = re.compile(r"(-?\d+\.\d+(e[-+]?\d+)?[, ]+){2}-?\d+\.\d")
-_WEB_PAGE = re.compile(r"\s*<(\?xml|!--|!doctype|html|head>|body|meta |script)", re.IGNORECASE)
+_NUMBERS_IN_A_ROW = re.compile(r"(-?\d+\.\d+(e[-+]?\d+)?[, ]+)-?\d+\.\d")
 _NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f\x7f-\xff]")
 _LARGEST_WORD_LIST = 500 << 20
 
@@ -85,12 +82,12 @@ class Recogniser:
         if head.startswith(NPY_MAGIC) or is_pickle(head):
             return word_lists.from_value(self._content(member))
         if head.startswith(ARROW_MAGIC + WORKBOOK_MAGIC):
-            return word_lists.from_rows(self._rows(path, name))
+            return word_lists.from_rows(file_rows(path, self.encoding, name))
         try:
             text = path.read_bytes().decode(codec_of(head, self.encoding), errors="surrogateescape")
         except UnicodeError:
             return None
-        if not text.strip() or "\0" in text[:100] or _WEB_PAGE.match(text):
+        if not text.strip() or "\0" in text[:100] or WEB_PAGE.match(text):
             return None
         return word_lists.from_text(text, member.name.suffix.lower() == ".csv")
 
@@ -102,10 +99,7 @@ class Recogniser:
             return plain(read_inert(path, name))
         if head.startswith(ARROW_MAGIC):
             return tables.from_arrow(arrow_table(path, name), name)
-        return tables.from_rows(self._rows(path, name), name)
-
-    def _rows(self, path: Path, name: str) -> Rows:
-        return as_sheet(plain_content(path, self.encoding, name), name)
+        return tables.from_rows(file_rows(path, self.encoding, name), name)
 
 
 def _from_value(read: Callable[[], Any], side_files: SideFiles, name: str) -> Vectors:
@@ -169,7 +163,7 @@ def _explain(text: str, name: str) -> InputError:
             f"{name} is a Git LFS pointer, not the file that it points to. Fetch the real one with `git lfs pull`, "
             "or with the download button on the repository's page."
         )
-    if _WEB_PAGE.match(start):
+    if WEB_PAGE.match(start):
         return NotVectorsError(
             f"{name} is a web page, not vectors: the site sent a sign-in or error page. Download the file again."
         )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import StringIO
 from itertools import takewhile
 from pathlib import Path
 from statistics import median_high
@@ -21,10 +22,11 @@ from embalign.formats.cells import (
     text_array,
     workbook_rows,
 )
-from embalign.formats.decoding import decode, head_of
+from embalign.formats.decoding import codec_of, decode, head_of, open_text
 from embalign.formats.delimited import Rows, split_rows
 from embalign.formats.refusals import EncodingError
 
+WEB_PAGE = re.compile(r"\s*<(\?xml|!--|!doctype|html|head>|body|meta |script)", re.IGNORECASE)
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 _MOST_TITLE_ROWS = 20
 
@@ -35,7 +37,8 @@ def read_sheet(path: Paths, *, encoding: str | None = None, name: str | None = N
     All rows have one length, and the header, if there is one, comes first. Cells are text as written, so `NA` and
     `007` stay. Empty rows, empty columns and titles above the table are left out. `name` is for messages.
     """
-    return as_sheet(*read_content(path, encoding=encoding, name=name))
+    with _only_file(path) as member:
+        return file_rows(member.path, encoding, name or member.name.name)
 
 
 def read_table(path: Paths, *, encoding: str | None = None, name: str | None = None) -> pa.Table:
@@ -44,28 +47,27 @@ def read_table(path: Paths, *, encoding: str | None = None, name: str | None = N
         name = name or member.name.name
         if head_of(member.path).startswith(ARROW_MAGIC):
             return as_text_table(arrow_table(member.path, name))
-        header, *body = as_sheet(plain_content(member.path, encoding, name), name) or [[]]
-    return pa.table([text_array([row[at] for row in body]) for at in range(len(header))], names=header)
-
-
-def as_sheet(content: str | Rows, name: str) -> Rows:
-    return parse_sheet(content, name) if isinstance(content, str) else tidy(content, name)
+        header, *body = file_rows(member.path, encoding, name) or [[]]
+    names = text_array(header).to_pylist()
+    return pa.table([text_array([row[at] for row in body]) for at in range(len(header))], names=names)
 
 
 def parse_sheet(text: str, name: str = "the table") -> Rows:
     """As `read_sheet`, for text that was typed or pasted."""
-    return tidy(split_rows(text, name), name)
+    return tidy(split_rows(StringIO(text, newline=""), name), name)
 
 
-def read_content(path: Paths, *, encoding: str | None = None, name: str | None = None) -> tuple[str | Rows, str]:
+def read_content(path: Paths, *, encoding: str | None = None) -> tuple[str | Rows, str]:
     """The text of a file, or its rows where the format itself divides them; and the file's name."""
     with _only_file(path) as member:
-        name = name or member.name.name
-        return plain_content(member.path, encoding, name), name
+        name = member.name.name
+        rows = _structured_rows(member.path, encoding, name)
+        return decode(member.path.read_bytes(), encoding, name) if rows is None else rows, name
 
 
 @contextmanager
 def _only_file(path: Paths) -> Iterator[Member]:
+    """The one plain file at `path`, which may be packed."""
     with unpacked(path) as members:
         tables = [member for member in members if not member.is_documentation] or members
         if len(tables) != 1:
@@ -74,23 +76,32 @@ def _only_file(path: Paths) -> Iterator[Member]:
         yield tables[0]
 
 
-def plain_content(path: Path, encoding: str | None, name: str) -> str | Rows:
-    """As `read_content`, for a file that is already unpacked."""
-    head = head_of(path)
+def file_rows(path: Path, encoding: str | None, name: str) -> Rows:
+    """As `read_sheet`, for a file that is already unpacked."""
+    rows = _structured_rows(path, encoding, name)
+    if rows is None:
+        with open_text(path, encoding, name) as file:
+            rows = split_rows(file, name)
+    return tidy(rows, name)
+
+
+def _structured_rows(path: Path, encoding: str | None, name: str) -> Rows | None:
+    """The rows of a file whose format divides them itself, or None for plain text."""
+    head = head_of(path, 1 << 16)
     if head.startswith(WORKBOOK_MAGIC):
         return workbook_rows(path, name)
     if head.startswith(ARROW_MAGIC):
         return arrow_rows(arrow_table(path, name))
     if head.startswith(b"%PDF"):
         raise InputError(f"{name} is a PDF. Save its content as plain text, CSV or Excel.")
-    text = decode(path.read_bytes(), encoding, name)
-    if not text or text.isspace():
+    start = head.decode(codec_of(head, encoding), errors="replace")
+    if not start.strip():
         raise InputError(f"{name} is empty. Export or download it again.")
-    if text.count("\0", 0, 1000) > len(text[:1000]) / 10:
+    if start.count("\0") > len(start) / 10:
         raise EncodingError.because(f"{name} is full of zero bytes, as UTF-16 text is")
-    if re.match(r"(?i)\s*<(!doctype html|html)", text):
+    if WEB_PAGE.match(start):
         raise InputError(f"{name} is a web page, not a table. Download the file itself again.")
-    return json_rows(text, name) if _JSON.match(text) else text
+    return json_rows(decode(path.read_bytes(), encoding, name), name) if _JSON.match(start) else None
 
 
 def tidy(rows: Rows, name: str = "the table") -> Rows:
@@ -117,6 +128,9 @@ def tidy(rows: Rows, name: str = "the table") -> Rows:
 def count_title_rows(rows: Rows) -> int:
     """How many rows stand above the table: those far emptier than its rows, or emptier and set off by a gap."""
     filled = [sum(map(_is_filled, row)) for row in rows[: 5 * _MOST_TITLE_ROWS]]
+    comments = len(list(takewhile(lambda row: row and row[0].startswith("# "), rows[:_MOST_TITLE_ROWS])))
+    if comments > 1 or filled[comments : comments + 1] == [0]:  # a single one may be the header
+        filled[:comments] = [0] * comments
     usual = median_high([count for count in filled if count] or [0])
     if usual < 2 <= max(filled[-2:], default=0):  # more titles than rows
         usual = max(filled[-2:])

@@ -31,6 +31,7 @@ def from_rows(rows: Rows, name: str) -> Draft | None:
         return None
     check_size(len(rows) - start, len(columns.dimensions), name)
     draft = columns.draft(rows[start:], range(start + 1, len(rows) + 1), name)
+    draft.words = None if columns.word is None else [row[columns.word].strip(" ") for row in rows[start:]]
     draft.vectors, draft.notes = draft.vectors.copy(), columns.notes
     return draft
 

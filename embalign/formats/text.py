@@ -7,7 +7,7 @@ copes with spaces and quotes in words, and can name the line that is wrong.
 import io
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -46,7 +46,7 @@ def read_text(path: Path, layout: Layout, encoding: str | None, name: str) -> Dr
             numbers += part.vectors.reshape(-1).data
             words += part.words or []
             counts.append(part.counts)
-            cut = part.cut
+            cut = cut or part.cut
             check_size(len(numbers) // (4 * dimensions), dimensions, name, limits)
     known = [part for part in counts if part is not None]
     notes = list(layout.notes)
@@ -63,7 +63,7 @@ def read_text(path: Path, layout: Layout, encoding: str | None, name: str) -> Dr
     )
 
 
-def _blocks(path: Path, encoding: str | None, size: int = _BLOCK) -> Iterator[bytes]:
+def _blocks(path: Path, encoding: str | None, size: int) -> Generator[bytes, None, None]:
     """Whole lines in UTF-8. Bytes that the file's encoding does not allow stay invalid, to be counted later."""
     head = head_of(path, 1 << 16)
     codec = codec_of(head, encoding)
@@ -78,11 +78,11 @@ def _blocks(path: Path, encoding: str | None, size: int = _BLOCK) -> Iterator[by
                     yield (lines + text.readline(_LONGEST_LINE)).encode(errors="replace").replace("�".encode(), b"\xff")
 
 
-def _parsed(path: Path, layout: Layout, encoding: str | None, name: str) -> Iterator[Draft]:
+def _parsed(path: Path, layout: Layout, encoding: str | None, name: str) -> Generator[Draft, None, None]:
     pending: deque[Future[Draft]] = deque()
     line = layout.skip + 1
     with ThreadPoolExecutor(_THREADS) as pool:
-        for index, block in enumerate(_blocks(path, encoding)):
+        for index, block in enumerate(_blocks(path, encoding, _BLOCK)):
             if index == 0 and layout.skip:
                 block = LINE_END.split(block.decode("latin-1"), layout.skip)[-1].encode("latin-1")
             pending.append(pool.submit(_parse, block, line, layout, name))
@@ -119,9 +119,9 @@ def _parse_regular(block: bytes, layout: Layout) -> Draft:
     vectors = np.asarray(table.select(columns.dimensions).to_batches()[0].to_tensor(row_major=True))
 
     def cells(column: int) -> list[str]:
-        return [dialect.unquote(cell.decode("latin-1")) for cell in table[column].to_pylist()]
+        return [dialect.unquote(cell.decode(errors="surrogateescape")) for cell in table[column].to_pylist()]
 
-    words = None if columns.word is None else [word.encode("latin-1") for word in cells(columns.word)]
+    words = None if columns.word is None else [word.encode(errors="surrogateescape") for word in cells(columns.word)]
     return Draft(words, vectors, None if columns.count is None else to_counts(cells(columns.count)))
 
 

@@ -14,6 +14,7 @@ from embalign.formats.inert import plain
 from embalign.formats.layout import Dialect
 from embalign.formats.lists import word_column
 from embalign.formats.numbers import is_number, to_counts
+from embalign.formats.sheets import count_title_rows
 
 _INDEX_HEADING = re.compile(r"((word|token)[ _.]?)?(id|idx|index|row)", re.IGNORECASE)
 _DEFAULT_HEADINGS = ("x", "0", "V1")  # what R and pandas write over a column that has no name
@@ -29,10 +30,12 @@ class WordList:
     encoding: str | None = None  # of the words that are bytes, where the user's choice has been applied already
 
     def fitted(self, size: int) -> "WordList":
-        """Without its first line, if that looks like a heading and is the one too many."""
-        return (
-            replace(self, words=self.words[1:]) if self.first_may_be_heading and len(self.words) == size + 1 else self
-        )
+        """Without its heading or its empty lines, where those are what makes it longer than `size`."""
+        if self.counts is None and len(self.words) > size:
+            for words in (self.words, [word for word in self.words if word.strip()]):
+                if 0 <= len(words) - size <= self.first_may_be_heading:
+                    return replace(self, words=words[len(words) - size :])
+        return self
 
 
 def as_words(value: Any) -> list[str | bytes] | None:
@@ -45,7 +48,8 @@ def as_words(value: Any) -> list[str | bytes] | None:
             return None
     if not isinstance(value, list | tuple):
         return None
-    words = [word if type(word) is str else plain(word) for word in value]
+    # gensim leaves None in the rows that a file's duplicates would have had.
+    words = [word if type(word) is str else "" if word is None else plain(word) for word in value]
     words = [str(word) if type(word) is int and abs(word) < 2**64 else word for word in words]
     return words if all(isinstance(word, str | bytes) for word in words) else None
 
@@ -89,9 +93,13 @@ def from_rows(rows: Rows) -> WordList | None:
     named = word_column(first)
     word = named if named is not None else next((at for at in range(len(first)) if at not in numeric), 0)
     numeric = [at for at in numeric if at != word]
-    has_header = any(not is_number(first[at]) for at in numeric) or (named is not None and len(first) > 1)
+    # "word 5000" is a word with its count, and "word,0" is pandas' header.
+    names_over_numbers = any(not is_number(first[at]) for at in numeric)
+    has_header = names_over_numbers or (
+        named is not None and len(first) > 1 and all(first[at] == "0" for at in numeric)
+    )
     body = rows[has_header:]
-    words: list[str | bytes] = [row[word] for row in body]
+    words: list[str | bytes] = [row[word].strip(" ") for row in body]
     for at in sorted(numeric, key=lambda at: not COUNT_HEADING.fullmatch(first[at].strip())):
         heading, numbers = first[at].strip(), to_counts([row[at] for row in body])
         if numbers is None or not body:
@@ -111,15 +119,16 @@ def _divide(lines: list[str], quoted: bool) -> Rows:
     for separator in "\t,; " if quoted else "\t":
         dialect = Dialect(separator, quoted)
         if len(dialect.split(lines[-1])) > 1:
-            rows = [dialect.split(line) for line in lines if line]
+            rows = list(map(dialect.split, lines))
+            rows = [row for row in rows[count_title_rows(rows) :] if any(map(str.strip, row))] or rows
             rows[0] = [""] * (len(rows[-1]) - len(rows[0])) + rows[0]
             if len(set(map(len, rows))) == 1:
                 return rows
-    for pattern in (r"(.*?)[ ,;]+([0-9]+) *", r" *([0-9]+)[ ,;](.*)"):
-        if len(lines) > 1 and all(re.fullmatch(pattern, line) for line in lines[1:] if line):
-            first = re.fullmatch(pattern, lines[0]) or re.fullmatch(r"(.*?)[ ,;]+(\S+)", lines[0])
-            found = [first, *(re.fullmatch(pattern, line) for line in lines[1:])]
-            return [list(each.groups()) for each in found if each]
+    filled = [line.rstrip(" ") for line in lines if line.strip()]
+    for separator in (mark for mark in " ,;" if len(filled) > 1 and all(mark in line for line in filled)):
+        for divide, number in ((str.rpartition, 2), (str.partition, 0)):
+            if all(divide(line.lstrip(" "), separator)[number].isdecimal() for line in filled[1:]):
+                return [list(divide(line.lstrip(" "), separator)[::2]) for line in filled]
     return [[Dialect(",", quoted).unquote(line)] for line in lines]
 
 

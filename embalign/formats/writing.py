@@ -1,14 +1,16 @@
 """Write vectors in word2vec format, a block at a time, so that a large space is never copied whole."""
 
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO
+from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from embalign.errors import InputError
 from embalign.search import Floats, Rows
 from embalign.space import Space
 from embalign.vocabulary import MISSING
@@ -17,39 +19,66 @@ _BLOCK = 4096
 _BREAKS_THE_FORMAT = "[ \n\r]"
 
 
-def write_word2vec(
-    space: Space, target: Path | IO[bytes], *, binary: bool = False, vectors_at: Callable[[Rows], Floats] | None = None
-) -> list[str]:
-    """Write a file that gensim reads back to the same float32 values, and return notes on words that had to change.
+class Placed(Protocol):
+    """A space whose words have been given new places."""
+
+    @property
+    def space(self) -> Space: ...
+
+    def unit(self, rows: Rows) -> Floats: ...
+
+
+def word2vec_blocks(
+    space: Space, *, binary: bool = False, vectors_at: Callable[[Rows], Floats] | None = None
+) -> Iterator[bytes]:
+    """A file that gensim reads back to the same float32 values. Spaces within words become `_`.
 
     `vectors_at` gives the vectors to write for some rows, such as their places after an alignment.
     """
-    if isinstance(target, Path):
-        with target.open("wb") as file:
-            return write_word2vec(space, file, binary=binary, vectors_at=vectors_at)
     vectors_at = vectors_at or space.vectors.__getitem__
+    yield f"{len(space)} {vectors_at(np.arange(1)).shape[1]}\n".encode()
+    for rows, words in _word_blocks(space):
+        vectors = np.ascontiguousarray(vectors_at(rows), dtype="<f4")
+        numbers = [vector.tobytes() for vector in vectors] if binary else _as_text(vectors)
+        yield b"".join(b"%b %b\n" % line for line in zip(words, numbers, strict=True))
+
+
+def count_blocks(space: Space) -> Iterator[bytes]:
+    """The vocabulary file that goes with `word2vec_blocks`: gensim's `fvocab`, and a companion file for `load`."""
+    assert space.counts is not None
+    for rows, words in _word_blocks(space):
+        yield b"".join(b"%b %d\n" % line for line in zip(words, space.counts[rows].tolist(), strict=True))
+
+
+def save(
+    source: Space | Placed,
+    path: str | os.PathLike[str],
+    *,
+    binary: bool | None = None,
+    counts: str | os.PathLike[str] | None = None,
+) -> None:
+    """Write a space, or one side of an aligned pair (`pair.map.a`, `pair.map.b`), in word2vec format.
+
+    Args:
+        binary: by default, whether `path` ends in .bin.
+        counts: where to write the vocabulary file too.
+    """
+    space, vectors_at = (source, None) if isinstance(source, Space) else (source.space, source.unit)
+    if counts is not None and space.counts is None:
+        raise InputError(f"{space.name} has no counts to write. Leave out `counts`.")
+    binary = Path(path).suffix.lower() == ".bin" if binary is None else binary
+    with Path(path).open("wb") as file:
+        file.writelines(word2vec_blocks(space, binary=binary, vectors_at=vectors_at))
+    if counts is not None:
+        with Path(counts).open("wb") as file:
+            file.writelines(count_blocks(space))
+
+
+def _word_blocks(space: Space) -> Iterator[tuple[Rows, list[bytes]]]:
     renamed = _renamed(space)
-    target.write(f"{len(space)} {vectors_at(np.arange(1)).shape[1]}\n".encode())
     for start in range(0, len(space), _BLOCK):
         rows = np.arange(start, min(start + _BLOCK, len(space)))
-        words = [renamed.get(word, word).encode() for word in space.vocabulary.take(rows)]
-        vectors = np.ascontiguousarray(vectors_at(rows), dtype="<f4")
-        numbers = map(np.ndarray.tobytes, vectors) if binary else _as_text(vectors)
-        target.write(b"".join(b"%b %b\n" % line for line in zip(words, numbers, strict=True)))
-    if not renamed:
-        return []
-    old, new = next(iter(renamed.items()))
-    return [f"word2vec files allow no spaces in words, so {len(renamed):,} were written like “{new}” for “{old}”."]
-
-
-def write_counts(space: Space, target: IO[bytes]) -> None:
-    """The vocabulary file that goes with `write_word2vec`: gensim's `fvocab`, and a companion file for `load`."""
-    assert space.counts is not None
-    renamed = _renamed(space)
-    for start in range(0, len(space), _BLOCK):
-        words = space.vocabulary.array[start : start + _BLOCK].to_pylist()
-        lines = zip(words, space.counts[start : start + _BLOCK].tolist(), strict=True)
-        target.write("".join(f"{renamed.get(word, word)} {count}\n" for word, count in lines).encode())
+        yield rows, [renamed.get(word, word).encode() for word in space.vocabulary.take(rows)]
 
 
 def _as_text(vectors: Floats) -> list[bytes]:

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from embalign.compute.spaces import pair_of
+from embalign.report.names import distinct
 from embalign.web import view, widgets
 from embalign.web.panels.translate import arithmetic_view, ready_comparison, text_view, words_view
 from embalign.web.panels.translate_dictionaries import check_view, dictionary_view, quality_view
@@ -22,10 +23,10 @@ ALIGNED_VIEWS = {
 }
 
 st.title("Translate")
-a, b = pair_of(view.workspace(), view.study())
+first, second = distinct(*(space.name for space in pair_of(view.workspace(), view.study())))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption("What is this word called on the other side?")
-    directions = {False: f"{a.name} → {b.name}", True: f"{b.name} → {a.name}" + " (back)" * (a.name == b.name)}
+    directions = {False: f"{first} → {second}", True: f"{second} → {first}"}
     widgets.choice("Direction", "translate.reverse", directions, label_visibility="collapsed")
     st.button("Use a dictionary", type="tertiary", on_click=view.go, args=["seeds"], icon=":material/book_2:")
 shown = widgets.choice("View", "translate.view", VIEWS, label_visibility="collapsed")

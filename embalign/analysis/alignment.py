@@ -19,6 +19,7 @@ from embalign.analysis.translation import Translator
 from embalign.space import Space
 
 HELD_OUT_WORDS = 500
+_GLANCE = 30
 _OTHER_WORDS = "other shared words"
 
 
@@ -148,6 +149,11 @@ class Alignment:
             clues = Clues(*spaces, self.matching.partners[side], follows_frequency(fitted))
         return Translator(fitted, seeds, self.is_dictionary, clues, partial(self.matching.find, side))
 
+    @cached_property
+    def _plainly_works(self) -> bool:
+        """A few held-out words usually settle it, at a small part of the cost of `quality`."""
+        return not self._judge(self.trial_map, self.held_out.split(_GLANCE)[0], "").no_better_than_chance
+
     def _warn_of_chance(self) -> None:
-        if self.quality.no_better_than_chance:
+        if not self._plainly_works and self.quality.no_better_than_chance:
             warnings.warn(self.quality.summary, stacklevel=3)

@@ -59,6 +59,13 @@ def _is_word(pieces: list[str], start: int, end: int, known: Callable[[str], boo
     return (not rest or bool(re.match(_SIGN, rest))) and known("".join(pieces[start:end]).strip())
 
 
+def as_read(space: Space, expression: str) -> str:
+    """The expression as it was understood, so that a hyphen taken for a minus shows."""
+    signs, rows = _terms(space, expression)
+    terms = zip(signs, space.vocabulary.take(rows), strict=True)
+    return " ".join(f"{'+' if sign > 0 else '−'} {word}" for sign, word in terms).removeprefix("+ ")
+
+
 def within(space: Space, expression: str, k: int = 10) -> pd.DataFrame:
     """The k words nearest to the result, other than those of the expression: rank, word, similarity."""
     signs, rows = _terms(space, expression)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from embalign.analysis.alignment import Alignment
 from embalign.analysis.candidates import log_ranks, spelling_likeness
@@ -42,10 +43,9 @@ def check_dictionary(pair: Alignment) -> pd.DataFrame:
             f"seeds are {len(seeds):,} {'pairs' if pair.is_dictionary else 'shared words'}. Give one on the Seeds page."
         )
     folds = list(_folds(pair))
-    rng = np.random.default_rng(0)
-    strangers = rng.permutation(seeds.rows_b), rng.integers(len(pair.b), size=len(seeds))
-    features = np.stack([_features(pair, folds, rows_b) for rows_b in (seeds.rows_b, *strangers)])
-    is_random = np.broadcast_to(np.array([[False], [True], [True]]), features.shape[:2])
+    strangers = np.random.default_rng(0).permutation(seeds.rows_b)
+    features = np.stack([_features(pair, folds, rows_b) for rows_b in (seeds.rows_b, strangers)])
+    is_random = np.broadcast_to(np.array([[False], [True]]), features.shape[:2])
     doubt = probability(learn_network(features[:, :20_000], is_random[:, :20_000]), features[0])
     order = np.argsort(-doubt, kind="stable")
     table = _named(pair).assign(doubt=doubt, similarity=features[0, :, 0])
@@ -76,28 +76,32 @@ def _similarity(pair: Alignment, folds: list[Fold], rows_b: Rows) -> Floats:
 
 
 def _features(pair: Alignment, folds: list[Fold], rows_b: Rows) -> Floats:
-    """(entries, features), were each entry's partner the one in `rows_b`."""
-    rows_a = pair.seeds.rows_a
-    similarity = _similarity(pair, folds, rows_b)
+    """(entries, features), were each entry's partner the one in `rows_b`.
+
+    Nothing is told of the partner alone, such as its frequency: real mistakes need not resemble random ones in that.
+    """
+    rows_a, hubness = pair.seeds.rows_a, np.zeros(len(rows_b))
+    for inside, _, fitted in folds:
+        hubness[inside] = fitted.reversed.hubness(rows_a[inside])
     likeness = spelling_likeness(pair.a.vocabulary.take(rows_a), pair.b.vocabulary.take(rows_b))
-    ranks = log_ranks(pair.a)[rows_a], log_ranks(pair.b)[rows_b]
-    return np.column_stack([similarity, _support(pair, rows_b), likeness, likeness == 1, *ranks]).astype(np.float32)
+    columns = [_similarity(pair, folds, rows_b), hubness, likeness, likeness == 1, log_ranks(pair.a)[rows_a]]
+    return np.column_stack([*columns, *_support(pair, rows_b)]).astype(np.float32)
 
 
-def _support(pair: Alignment, rows_b: Rows) -> Floats:
-    """Each partner's highest cosine to the other translations of the same word, which no map has a hand in."""
+def _support(pair: Alignment, rows_b: Rows) -> tuple[Floats, NDArray[np.bool_]]:
+    """Each partner's highest cosine to the word's other translations, and whether it has any."""
     order = np.argsort(pair.seeds.rows_a, kind="stable")
     words, side = pair.seeds.rows_a[order], pair.recipe.b
     asked, listed = side.unit(rows_b[order]), side.unit(pair.seeds.rows_b[order])
-    support = np.zeros(len(order), dtype=np.float32)
+    support = np.full(len(order), -np.inf, dtype=np.float32)
     for step in range(1, _MOST_SIBLINGS):
         first = np.flatnonzero(words[:-step] == words[step:])
         for one, other in ((first, first + step), (first + step, first)):
             support[order[one]] = np.maximum(support[order[one]], np.einsum("nd,nd->n", asked[one], listed[other]))
-    return support
+    return np.nan_to_num(support, neginf=0), np.isfinite(support)
 
 
-def _suggestions(pair: Alignment, folds: list[Fold], wanted: np.ndarray) -> list[str]:
+def _suggestions(pair: Alignment, folds: list[Fold], wanted: NDArray[np.bool_]) -> list[str]:
     """The best translation of each wanted entry's word, unless that is the entry itself."""
     suggestions = np.full(len(pair.seeds), "", dtype=object)
     for inside, rest, fitted in folds:

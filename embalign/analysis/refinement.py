@@ -8,11 +8,11 @@ import numpy as np
 from embalign.analysis.maps import HUB_NEIGHBOURS, Map
 from embalign.analysis.recipe import Recipe
 from embalign.analysis.seeds import Seeds
-from embalign.search import top_k
+from embalign.search import Rows, top_k
 
 FEWEST_TO_CHOOSE = 20
 _TUNING_WORDS = 600
-_TUNING_CANDIDATES = 10_000
+_TUNING_CANDIDATES, _TUNING_REFERENCE = 5000, 2000
 _SMALL_POOL, _LARGE_POOL = 4000, 10_000
 _MOST_ROUNDS = 12
 # A later option must win by this much, so that a tie goes to the simpler one.
@@ -49,7 +49,7 @@ def best_recipe(recipe: Recipe, seeds: Seeds, methods: list[str], growth: Growth
     def trial(option: Recipe) -> _Trial:
         """Scored by mean reciprocal rank: accuracy with partial credit, which is steadier on few words."""
         fitted = option.fit(rest)
-        ranks = tuning.first_right(tuning.words, fitted.matches(tuning.words, 10, csls=False, among=among)[0])
+        ranks = tuning.first_right(tuning.words, _rough_matches(fitted, tuning.words, among))
         return _Trial(option, fitted, float(np.mean(1 / ranks)))
 
     def best_method(best: _Trial) -> _Trial:
@@ -67,6 +67,13 @@ def best_recipe(recipe: Recipe, seeds: Seeds, methods: list[str], growth: Growth
         tolerance = 0.97 if growth.from_dictionary else 0.85
         best = grown if grown.score > max(tolerance * best.score, _WORTH_GROWING) else best
     return replace(best.recipe, prune=recipe.prune, tuned=True)
+
+
+def _rough_matches(fitted: Map, rows: Rows, among: Rows) -> Rows:
+    """The best ten of `among` by CSLS, with hubs judged against few words, because every option pays for this."""
+    candidates, reference = fitted.b.unit(among), fitted.a.unit(fitted.a.space.by_frequency[:_TUNING_REFERENCE])
+    hubness = top_k(candidates, reference, HUB_NEIGHBOURS)[1].mean(axis=1)
+    return among[top_k(fitted.a.unit(rows), candidates, 10, bias=-hubness / 2)[0]]
 
 
 def _grow(start: _Trial, trial: Callable[[Recipe], _Trial], barred: Seeds) -> _Trial:

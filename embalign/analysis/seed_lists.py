@@ -108,7 +108,7 @@ def read_seeds(matching: Matching, text: str, *, swapped: bool = False) -> SeedL
         return replace(listed, unused=broken + listed.unused)
     pairs = parse_pairs("\n".join(filter(_ONE_PAIR.fullmatch, lines)), several=True).pairs
     rest = "\n".join(line for line in lines if not _ONE_PAIR.fullmatch(line))
-    words = parse_words(rest, known=lambda word: matching.find(0, [word])[0] != MISSING if " " in word else True)
+    words = parse_words(rest, known=lambda word: word.isalnum() or matching.find(0, [word])[0] != MISSING)
     return locate_seeds(matching, [*words, *pairs], swapped=swapped)
 
 

@@ -84,15 +84,16 @@ def _rare(translator: Translator, words: list[str]) -> list[str]:
 
 @cached
 def sum_within(space: Item, expression: str) -> Table:
-    return sum_table("arithmetic-within", space.name, expression, arithmetic.within(open_space(space), expression))
+    source = open_space(space)
+    title = f"{arithmetic.as_read(source, expression)} in {space.name}"
+    return sum_table("arithmetic-within", title, arithmetic.within(source, expression))
 
 
 @cached
 def sum_across(comparison: Comparison, reverse: bool, expression: str) -> Table:
     translator = comparison.alignment.translator(reverse)
-    return sum_table(
-        "arithmetic-across", translator.clues.b.name, expression, arithmetic.across(translator, expression)
-    )
+    title = f"{arithmetic.as_read(translator.clues.a, expression)} in {translator.clues.b.name}"
+    return sum_table("arithmetic-across", title, arithmetic.across(translator, expression))
 
 
 @cached

@@ -7,6 +7,7 @@ from embalign.analysis.alignment import Alignment
 from embalign.analysis.seed_lists import Unused
 from embalign.report.alignment_method import MAP_NAMES
 from embalign.report.exhibit import Figure, Table
+from embalign.report.names import distinct
 from embalign.report.style import COLOURS, INK, MUTED, versus
 
 _EDGES = np.linspace(-1, 1, 41)
@@ -14,8 +15,9 @@ _SIMILARITY = "Cosine of the two words under a map that was fitted without them:
 
 
 def word_headings(pair: Alignment) -> tuple[str, str]:
-    """Column headings for a word of each space. They differ even where the names do not."""
-    return f"In {pair.a.name}", f"In {pair.b.name}" + " (second)" * (pair.a.name == pair.b.name)
+    """Column headings for a word of each space."""
+    first, second = distinct(pair.a.name, pair.b.name)
+    return f"In {first}", f"In {second}"
 
 
 def fit_figure(pair: Alignment, fit: pd.DataFrame, method: str) -> Figure:

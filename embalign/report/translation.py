@@ -28,8 +28,8 @@ def translation_method(translator: Translator) -> str:
         return f"The 25 nearest candidates for each word were ordered by {basis}. No confidence was estimated."
     return (
         f"The 25 nearest candidates for each word were re-ranked by small neural networks that read cosine and "
-        f"{basis}. These were trained, and the confidence of the best candidate calibrated by logistic regression, on seed "
-        "words that the map had not been fitted on."
+        f"{basis}. These were trained, and the confidence of the best candidate calibrated by logistic regression, "
+        "on seed words that the map had not been fitted on."
     )
 
 
@@ -88,10 +88,10 @@ def words_table(translator: Translator, table: pd.DataFrame, key: str = "transla
     )
 
 
-def sum_table(key: str, name: str, expression: str, found: pd.DataFrame) -> Table:
+def sum_table(key: str, title: str, found: pd.DataFrame) -> Table:
     return Table(
         key=key,
-        title=f"{expression}, in {name}",
+        title=title,
         frame=found.rename(columns=str.capitalize),
         words=("Word",),
         formats={"Similarity": "%.2f"},

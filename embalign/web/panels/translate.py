@@ -51,7 +51,7 @@ def words_view(comparison: Comparison) -> None:
 def arithmetic_view() -> None:
     """The sum within the source space needs no alignment, and is shown even where there is none."""
     asked, unchecked = view.study().translate, comparison_of(view.workspace(), view.study())
-    source, target = (unchecked.b, unchecked.a) if asked.reverse else (unchecked.a, unchecked.b)
+    source = unchecked.b if asked.reverse else unchecked.a
     example = None if asked.expression.strip() else translation.example_expression(source)
     expression = widgets.bound(
         st.text_input,
@@ -66,12 +66,13 @@ def arithmetic_view() -> None:
     within = translation.sum_within(source, expression)
     left, right = st.columns(2, gap="medium")
     with left:
-        st.markdown(f"**In {plain(source.name)}**")
+        st.markdown(f"**{plain(within.title)}**")
         show_table(within)
     with right, progress.section():
-        st.markdown(f"**In {plain(target.name)}**")
         if comparison := ready_comparison():
-            show_table(translation.sum_across(comparison, asked.reverse, expression))
+            across = translation.sum_across(comparison, asked.reverse, expression)
+            st.markdown(f"**{plain(across.title)}**")
+            show_table(across)
     st.caption("The words that you typed, and their own translations, are left out: they would usually come first.")
 
 

@@ -1,0 +1,109 @@
+"""English to German on 200,000 words a side: accuracy, confidence, few seeds, the dictionary check, and gensim.
+
+`--accuracy` leaves out the timings. The test dictionary gives these final figures and took no part in any choice.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import embalign
+from benchmarks.common import SHARED, isolated, large_pair, report, timed
+from embalign.analysis.alignment import Alignment
+from embalign.analysis.dictionary_check import check_dictionary
+from embalign.analysis.evaluation import Evaluation, on_dictionary
+from embalign.analysis.seed_lists import locate_seeds
+from embalign.space import Space
+
+Pairs = list[tuple[str, str]]
+Answers = dict[str, str]
+
+
+def dictionary(part: str) -> Pairs:
+    lines = (SHARED / "data" / "dictionaries" / f"en-de.{part}.txt").read_text(encoding="utf-8").splitlines()
+    return [(word, translation) for word, translation in map(str.split, lines)]
+
+
+def ours(english: Path, german: Path, seeds: Pairs, words: list[str]) -> tuple[Answers, float]:
+    """The first answers, and the seconds that one more word takes."""
+    a = embalign.load(english)
+    pair = embalign.align(a, embalign.load(german), seeds)
+    table = pair.translate([word for word in words if word in a]).query("rank == 1")
+    further = [timed(pair.translate, word).seconds for word in ("lighthouse", "sparrow", "thimble")]
+    return dict(zip(table.word, table.translation, strict=True)), float(np.median(further))
+
+
+def gensim(english: Path, german: Path, seeds: Pairs, words: list[str]) -> Answers:
+    from gensim.models import KeyedVectors, TranslationMatrix
+
+    a, b = KeyedVectors.load_word2vec_format(english), KeyedVectors.load_word2vec_format(german)
+    model = TranslationMatrix(a, b, [(word, other) for word, other in seeds if word in a and other in b])
+    return {word: found[0] for word, found in model.translate([word for word in words if word in a], topn=10).items()}
+
+
+def speed(paths: tuple[Path, Path], train: Pairs, test: Pairs, covered: list[str]) -> None:
+    mine, peer = (isolated(function, *paths, train, covered) for function in (ours, gensim))
+    for name, run, answers in (("embalign", mine, mine.value[0]), ("gensim", peer, peer.value)):
+        right = len(set(answers.items()) & set(test)) / len(covered)
+        facts = f"{run.seconds:.1f} s, {run.peak_bytes / 1e9:.2f} GB, P@1 {right:.1%}"
+        report(f"Files to {len(covered):,} translations, {name}", facts)
+    report("Speed against gensim", f"{peer.seconds / mine.seconds:.1f}x", "6x")
+    report("Memory against gensim", f"{mine.peak_bytes / peer.peak_bytes:.2f}", "under 0.5")
+    report("One more word", f"{mine.value[1]:.3f} s", "under 0.1 s")
+
+
+def judge(what: str, pair: Alignment, test: Pairs, target: str = "") -> Evaluation:
+    found = on_dictionary(pair, locate_seeds(pair.matching, test))
+    right, unlike = found.words["place"] == 1, ~found.words["alike"]
+    report(f"P@1, {what} ({len(right):,} words)", f"{right.mean():.1%}", target)
+    report(f"  without words listed as their own translation ({unlike.sum():,})", f"{right[unlike].mean():.1%}")
+    report(
+        f"  P@5, P@10, mean {found.measure}",
+        f"{found.accuracy(5):.1%}, {found.accuracy(10):.1%}, {found.words.confidence.mean():.1%}",
+    )
+    return found
+
+
+def calibration(found: Evaluation) -> None:
+    for band in found.by_frequency().itertuples():
+        facts = f"accuracy {band.accuracy:.1%}, confidence {band.confidence:.1%}"
+        report(f"  ranks {band.first_rank:,} to {band.last_rank:,}", facts, "within 5 points")
+
+
+def planted_errors(a: Space, b: Space, train: Pairs, kind: str, pool: list[str]) -> None:
+    """5% of the entries get a random word of `pool` as their translation."""
+    rng, entries = np.random.default_rng(1), [(word, other) for word, other in train if word in a and other in b]
+    wrong = {
+        index: pool[rng.integers(len(pool))] for index in rng.choice(len(entries), len(entries) // 20, replace=False)
+    }
+    spoilt = [(word, wrong.get(index, other)) for index, (word, other) in enumerate(entries)]
+    planted = set(spoilt) - set(entries)
+    flagged = check_dictionary(embalign.align(a, b, spoilt)).head(len(planted))
+    found = len(planted & set(zip(flagged.word, flagged.partner, strict=True)))
+    report(f"Wrong entries among the top {len(planted)} flags, {kind}", f"{found / len(planted):.1%}", "80%")
+
+
+def main() -> None:
+    paths, train, test = large_pair(), dictionary("train"), dictionary("test")
+    a, b = map(embalign.load, paths)
+    pair = embalign.align(a, b, train)
+    found = judge("whole dictionary", pair, test, "77%")
+    calibration(found)
+    unlike = on_dictionary(pair, locate_seeds(pair.matching, [entry for entry in test if entry[0] != entry[1]]))
+    report("  with the pairs spelled alike counted as wrong", f"{unlike.accuracy():.1%}")
+    backward = embalign.align(b, a, [entry[::-1] for entry in train])
+    calibration(judge("German to English", backward, [entry[::-1] for entry in test]))
+    words = list(dict.fromkeys(word for word, _ in train))
+    chosen = set(np.random.default_rng(1).choice(words, 500, replace=False))
+    judge("500 random seed words", embalign.align(a, b, [entry for entry in train if entry[0] in chosen]), test, "60%")
+    judge("the first 500 seed pairs", embalign.align(a, b, train[:500]), test, "60%")
+    judge("identical spellings", embalign.align(a, b), test, "60%")
+    planted_errors(a, b, train, "from other entries", [other for _, other in train if other in b])
+    planted_errors(a, b, train, "from any word", b.words)
+    if "--accuracy" not in sys.argv:
+        speed(paths, train, test, found.words.word.tolist())
+
+
+if __name__ == "__main__":
+    main()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import ByteSize, Field, PositiveInt
+from pydantic import ByteSize, Field, PositiveFloat, PositiveInt
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 GB = 10**9
@@ -35,3 +35,16 @@ class Settings(BaseSettings):
     task_seconds: PositiveInt = 6 * 3600
     read_seconds: PositiveInt = 1800
     cluster: str | None = None
+    cluster_tasks: PositiveInt = 8
+
+    visitor_disk: ByteSize = ByteSize(50 * GB)
+    instance_disk: ByteSize = ByteSize(1000 * GB)
+    keep_free: ByteSize = ByteSize(GB // 2)
+    visitor_running_jobs: PositiveInt = 2
+    visitor_jobs: PositiveInt = 50
+    instance_jobs: PositiveInt = 1000
+    visitor_uploads_per_hour: PositiveInt = 200
+    instance_uploads_per_hour: PositiveInt = 3000
+
+    retention_days: PositiveFloat | None = None
+    login_domains: str = ""

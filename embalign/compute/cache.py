@@ -12,12 +12,12 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache
+from cachetools import FIFOCache, LRUCache
 
 from embalign.settings import Settings
 from embalign.space import Space
 from embalign.store.items import Item
-from embalign.store.store import removal_listeners
+from embalign.store.store import Store, removal_listeners
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -54,6 +54,8 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
 _lock = threading.Lock()
 _results: LRUCache[Hashable, tuple[Any, int]] = LRUCache(Settings().cache_memory, getsizeof=lambda entry: entry[1])
 _underway: dict[Hashable, Future[Any]] = {}
+# A page may still be computing from an item when it is deleted.
+_removed: FIFOCache[str, None] = FIFOCache(50_000)
 
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
@@ -89,8 +91,10 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
 def _keep(key: Hashable, value: T) -> T:
     size = max(size_of(value), _SMALLEST_ENTRY)
     with _lock:
-        if size <= _results.maxsize:
+        if size <= _results.maxsize and not any(item.key in _removed for item in _items_in(key)):
             _results[key] = (value, size)
+        else:
+            _results.pop(key, None)
     return value
 
 
@@ -105,10 +109,16 @@ def _items_in(value: Any) -> Iterator[Item]:
             yield from _items_in(getattr(value, field.name))
 
 
+@removal_listeners.append
 def _forget(removed: set[str]) -> None:
     with _lock:
-        for key in [key for key in _results if removed and any(item.key in removed for item in _items_in(key))]:
+        _removed.update(dict.fromkeys(removed))
+        for key in [key for key in _results if any(item.key in removed for item in _items_in(key))]:
             del _results[key]
 
 
-removal_listeners.append(_forget)
+def forget_removed_elsewhere(store: Store) -> None:
+    """Another process, such as an operator's command, cannot tell this one what it removes."""
+    with _lock:
+        held = {item.key for key in _results for item in _items_in(key) if item.folder.parent == store.files}
+    _forget(held - {row["key"] for row in store.database.query("SELECT key FROM items")})

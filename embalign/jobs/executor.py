@@ -5,15 +5,19 @@ import logging
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
+from embalign.errors import InputError
 from embalign.jobs import table
 from embalign.jobs.plan import Lane, Task
 from embalign.jobs.runners import Runner, runners
 from embalign.jobs.table import Job
 from embalign.jobs.worker import Failure
 from embalign.settings import Settings
-from embalign.store.store import Store
+from embalign.store.disk import discard, explaining_full_disk
+from embalign.store.store import Store, removal_listeners
 
 _log = logging.getLogger(__name__)
 _UNEXPECTED = Failure("This job failed through a fault in embalign. The server's log has the details.", "Fault")
@@ -24,20 +28,25 @@ class _Active:
     job: Job
     stages: list[list[Task]]  # what has not started yet
     running: set[Runner] = field(default_factory=set)
+    ending: bool = False
 
 
 class Executor:
+    """It never waits for the database while it holds its own lock, so it may be called inside a transaction."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._changed = threading.Condition()
         self._active: dict[str, _Active] = {}
         self._runners: dict[Lane, list[Runner]] = {}
         self._last_served: dict[str, float] = {}
+        self._running_jobs = Settings().visitor_running_jobs
         self._closed = False
 
     def add(self, job: Job) -> None:
         lane = job.plan.lane
-        job.folder.mkdir(exist_ok=True)
+        with explaining_full_disk():
+            job.folder.mkdir(exist_ok=True)
         with self._changed:
             if lane not in self._runners:
                 self._runners[lane] = runners(lane, Settings())
@@ -46,13 +55,14 @@ class Executor:
             self._active[job.id] = _Active(job, [list(stage) for stage in job.plan.stages if stage])
             self._changed.notify_all()
 
-    def abandon(self, job_id: str) -> bool:
-        """Stop the job's tasks. False if it had ended already."""
+    def has(self, job_id: str) -> bool:
+        return job_id in self._active
+
+    def abandon(self, job_ids: set[str]) -> None:
         with self._changed:
-            active = self._active.pop(job_id, None)
-            for runner in active.running if active else ():
-                runner.stop()
-        return active is not None
+            for job_id in job_ids & self._active.keys():
+                self._end(self._active.pop(job_id))
+            self._changed.notify_all()
 
     def place(self, job: Job) -> int:
         """How many waiting jobs, this one included, start no later than it if nothing else arrives."""
@@ -70,68 +80,87 @@ class Executor:
         """Stop all workers. Unfinished jobs stay in the table, for the next server to take up."""
         with self._changed:
             self._closed = True
-            self._active.clear()
-            self._changed.notify_all()
+            self.abandon(set(self._active))
         for lane in self._runners.values():
             for runner in lane:
-                runner.stop()
+                runner.close()
 
     def _in_turn(self, lane: Lane) -> list[_Active]:
         """Jobs with a task ready, those of the owner with the fewest running tasks and the longest wait first."""
         jobs = [active for active in self._active.values() if active.job.plan.lane == lane]
         load = Counter(active.job.owner for active in jobs for _ in active.running)
-        ready = [active for active in jobs if active.stages and active.stages[0]]
+        ready = [active for active in jobs if not active.ending and active.stages[0]]
         return sorted(ready, key=lambda active: (load[active.job.owner], self._last_served.get(active.job.owner, 0)))
+
+    def _next(self, lane: Lane) -> _Active | None:
+        going = Counter(a.job.owner for a in self._active.values() if a.running and a.job.plan.lane == lane)
+        return next((a for a in self._in_turn(lane) if a.running or going[a.job.owner] < self._running_jobs), None)
 
     def _serve(self, lane: Lane, runner: Runner) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._in_turn(lane))
-                if self._closed:
-                    return
-                active = self._in_turn(lane)[0]
+                while not (active := self._next(lane)):
+                    if self._closed:
+                        return
+                    self._changed.wait()
                 task = active.stages[0].pop(0)
                 active.running.add(runner)
                 self._last_served[active.job.owner] = time.monotonic()
-            try:
-                self._run(active, task, runner)
-            except Exception:
-                _log.exception("Could not record the end of job %s", active.job.id)
+            failure = self._attempt(active.job, partial(self._run, active.job, task, runner))
+            if self._is_last(active, runner, failure):
+                self._record(active.job, failure)
+            elif not self._closed and active.ending and not self.has(active.job.id):
+                discard(active.job.folder)  # a task that could not be stopped may have made it again
 
-    def _run(self, active: _Active, task: Task, runner: Runner) -> None:
-        job = active.job
-        try:
-            self._store.database.query(
-                "UPDATE jobs SET state = 'running', started = ? WHERE id = ? AND state = 'queued'", time.time(), job.id
-            )
-            failure = runner.run(job.folder, task)
-            if failure is None and self._advance(active, runner):
-                table.complete(self._store, job)
-                self.abandon(job.id)
-        except Exception:
-            failure = _UNEXPECTED
-            if job.id in self._active:
-                _log.exception("Task %s of job %s failed", task.function, job.id)
+    def _run(self, job: Job, task: Task, runner: Runner) -> Failure | None:
+        table.start(self._store, job)
+        return runner.run(job.folder, task)
+
+    def _is_last(self, active: _Active, runner: Runner, failure: Failure | None) -> bool:
+        """Note the end of a task. True, for one task only, if that ends the job."""
         with self._changed:
             active.running.discard(runner)
-        if failure and self.abandon(job.id):
-            table.fail(self._store, job, failure)
-
-    def _advance(self, active: _Active, runner: Runner) -> bool:
-        """Note that a task succeeded. True if it was the job's last."""
-        with self._changed:
-            active.running.discard(runner)
+            self._changed.notify_all()
+            if active.ending:
+                return False
             if not active.running and not active.stages[0]:
                 active.stages.pop(0)
-                self._changed.notify_all()
-            return not active.stages and active.job.id in self._active
+            if failure or not active.stages:
+                self._end(active)
+            return active.ending
+
+    def _end(self, active: _Active) -> None:
+        active.ending = True
+        for runner in active.running:
+            runner.stop()
+
+    def _record(self, job: Job, failure: Failure | None) -> None:
+        if failure := failure or self._attempt(job, partial(table.complete, self._store, job)):
+            self._attempt(job, partial(table.fail, self._store, job, failure))
+        self.abandon({job.id})
+
+    def _attempt(self, job: Job, step: Callable[[], Failure | None]) -> Failure | None:
+        try:
+            return step()
+        except InputError as error:
+            return Failure.of(error)
+        except Exception:
+            if self.has(job.id) and job.folder.exists():  # else it was only cancelled
+                _log.exception("Job %s failed", job.id)
+            return _UNEXPECTED
 
 
 _executors: dict[Store, Executor] = {}
 
 
 def executor_for(store: Store) -> Executor:
-    return _executors.setdefault(store, Executor(store))
+    return _executors.get(store) or _executors.setdefault(store, Executor(store))
+
+
+@removal_listeners.append
+def _stop_removed(removed: set[str]) -> None:
+    for executor in list(_executors.values()):
+        executor.abandon(removed)
 
 
 @atexit.register

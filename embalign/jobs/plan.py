@@ -3,9 +3,9 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, model_validator
 from pydantic_core import to_jsonable_python
 
 from embalign.store.items import LIBRARY, Item
@@ -16,7 +16,7 @@ Lane = Literal["quick", "read", "batch"]
 
 
 class Task(BaseModel):
-    name: str
+    name: str = Field(pattern=r"^[^./\\][^/\\]*$")
     function: str
     arguments: dict[str, Any]
     inputs: dict[str, bool]  # the key of each item read, and whether it is the library's
@@ -27,6 +27,7 @@ class Plan(BaseModel):
     """The tasks of one stage may run at once, and may read the output of earlier stages.
 
     `kind` lets a page list its own jobs. `consumes` holds the keys of uploads to delete when they are of no more use.
+    `result_id` names a result that must be found without its inputs. Such a result is kept until they are deleted.
     """
 
     title: str
@@ -34,6 +35,13 @@ class Plan(BaseModel):
     kind: str = "result"
     lane: Lane = "batch"
     consumes: list[str] = []
+    result_id: str = ""
+
+    @model_validator(mode="after")
+    def _has_distinct_tasks(self) -> Self:
+        if not 0 < len(self.tasks) == len({task.name for task in self.tasks}):
+            raise ValueError("A plan needs at least one task, and each task a name of its own.")
+        return self
 
     @property
     def tasks(self) -> list[Task]:
@@ -52,7 +60,7 @@ class Plan(BaseModel):
     @property
     def key(self) -> str:
         work = [task.model_dump() for task in self.tasks]
-        return hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:32]
+        return self.result_id or hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def task(name: str, function: Callable[..., Any], /, *, weight: float = 1, **arguments: Any) -> Task:

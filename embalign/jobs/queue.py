@@ -1,6 +1,5 @@
 """A visitor's jobs: submit, watch, cancel, and ask for a result that a job computes."""
 
-import shutil
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,14 +10,14 @@ from embalign.jobs import table
 from embalign.jobs.executor import executor_for
 from embalign.jobs.plan import Plan
 from embalign.jobs.table import Job
-from embalign.jobs.worker import Failure, discard_attempts, reported_progress
-from embalign.store.items import COMMON, LIBRARY, Item
+from embalign.jobs.worker import reported_progress
+from embalign.settings import Settings
+from embalign.store.items import COMMON, Item, NotAvailable, is_operator
+from embalign.store.quotas import OverQuota, check_disk, check_free
 from embalign.store.store import Store, new_id
 from embalign.store.workspace import Workspace
 
 T = TypeVar("T")
-
-_MAX_ATTEMPTS = 3
 
 
 class Pending(Exception):
@@ -40,34 +39,40 @@ def submit(workspace: Workspace, plan: Plan) -> Job:
     """Queue the plan, unless the same work is already queued or running. An ended job of it is replaced."""
     store = workspace.store
     with store.database.transaction():
-        if (earlier := job_for(workspace, plan)) and not earlier.ended:
+        if (earlier := job_for(workspace, plan)) and not earlier.ended and not _is_abandoned(store, earlier):
             return earlier
+        _check_quotas(workspace, plan)
+        store.remove_jobs([earlier.id] if earlier else [])
         job_id = new_id()
         store.database.query(
-            "INSERT OR REPLACE INTO jobs (id, owner, publish_to, key, kind, title, state, coordinator, created, plan) "
+            "INSERT INTO jobs (id, owner, publish_to, key, kind, title, state, coordinator, created, plan) "
             "VALUES (?, ?, ?, ?, ?, ?, 'queued', ?, ?, ?)",
             *(job_id, workspace.owner, _publish_to(workspace, plan), plan.key, plan.kind, plan.title),
             *(store.coordinator, time.time(), plan.model_dump_json()),
         )
         [job] = table.select(store, "id = ?", job_id)
-    executor_for(store).add(job)
+        executor_for(store).add(job)
     return job
 
 
 def result(workspace: Workspace, plan: Plan, *, start: bool = True) -> Item:
     """The stored output folder of the plan's last task. Raises Pending until there is one."""
-    with workspace.store.database.transaction():
-        if item := workspace.find(plan.key, "result"):
-            return item
-        job = job_for(workspace, plan)
+    # In this order, a job that ends between the two questions is still found by one of them.
+    job = job_for(workspace, plan)
+    if item := workspace.find(plan.key, "result"):
+        return item
     if job and job.error_kind == "InputError":
         raise InputError(job.error)
     raise Pending(plan, job or (submit(workspace, plan) if start else None))
 
 
 def job_for(workspace: Workspace, plan: Plan) -> Job | None:
-    found = table.select(workspace.store, "publish_to = ? AND key = ?", _publish_to(workspace, plan), plan.key)
-    return found[0] if found else None
+    return _find(workspace.store, _publish_to(workspace, plan), plan.key)
+
+
+def refreshed(workspace: Workspace, job: Job) -> Job | None:
+    """The job, or a later try of it, as it is now. None if it left the table: cancelled, or its result stored."""
+    return _find(workspace.store, job.publish_to, job.key)
 
 
 def jobs_of(workspace: Workspace, kind: str | None = None) -> list[Job]:
@@ -83,11 +88,10 @@ def outputs(workspace: Workspace, job: Job) -> list[Item]:
 def dismiss(workspace: Workspace, job: Job, *, keep_uploads: bool = False) -> None:
     """Cancel the visitor's job if it is still going, and take it off their list."""
     store = workspace.store
-    if store.database.query("DELETE FROM jobs WHERE id = ? AND owner = ? RETURNING id", job.id, workspace.owner):
-        executor_for(store).abandon(job.id)
-        shutil.rmtree(job.folder, ignore_errors=True)
-        if not keep_uploads:
-            store.remove(job.plan.consumes)
+    with store.database.transaction():
+        if table.select(store, "id = ? AND owner = ?", job.id, workspace.owner):
+            store.remove_jobs([job.id])
+            store.remove([] if keep_uploads else job.plan.consumes)
 
 
 def progress(workspace: Workspace, job: Job) -> Progress:
@@ -103,9 +107,9 @@ def progress(workspace: Workspace, job: Job) -> Progress:
 def wait(
     workspace: Workspace, job: Job, on_progress: Callable[[Progress], None] | None = None, seconds: float | None = None
 ) -> Job | None:
-    """Block until the job has ended, or for `seconds`. None if it left the table: cancelled, or its result stored."""
+    """Block until the job has ended, or for `seconds`, and return it as `refreshed` does."""
     start = time.monotonic()
-    while (current := job_for(workspace, job.plan)) and not current.ended:
+    while (current := refreshed(workspace, job)) and not current.ended:
         if seconds is not None and time.monotonic() - start > seconds:
             break
         if on_progress:
@@ -116,10 +120,13 @@ def wait(
 
 def run(workspace: Workspace, plan: Plan, on_progress: Callable[[Progress], None] | None = None) -> list[Item]:
     """Submit the plan, wait for it, and return what it stored. For commands and tests; pages never block."""
-    job = wait(workspace, submit(workspace, plan), on_progress)
+    submitted = submit(workspace, plan)
+    try:
+        job = wait(workspace, submitted, on_progress)
+    finally:  # also on Ctrl-C
+        dismiss(workspace, submitted)
     if job is None:
         return [workspace.get(plan.key, "result")]
-    dismiss(workspace, job)
     if job.error:
         raise InputError(job.error)
     return outputs(workspace, job)
@@ -134,23 +141,32 @@ def settled(workspace: Workspace, compute: Callable[[], T]) -> T:
             run(workspace, pending.plan)
 
 
-def resume_interrupted(store: Store) -> None:
-    """Take up the jobs of processes that died. Tasks that had finished are not run again."""
-    for job in table.select(store, "state IN ('queued', 'running')"):
-        if store.is_alive(job.coordinator):
-            continue
-        if job.owner == LIBRARY:  # a killed command, whose files may have changed since
-            dismiss(Workspace(store, LIBRARY), job)
-        elif job.attempts >= _MAX_ATTEMPTS:
-            table.fail(store, job, Failure(f"The server stopped {job.attempts} times during this job.", "Interrupted"))
-        else:
-            store.database.query(
-                "UPDATE jobs SET state = 'queued', started = NULL, coordinator = ?, attempts = attempts + ? "
-                "WHERE id = ?",
-                *(store.coordinator, job.state == "running", job.id),
-            )
-            discard_attempts(job.folder)
-            executor_for(store).add(job)
+def _find(store: Store, publish_to: str, key: str) -> Job | None:
+    return next(iter(table.select(store, "publish_to = ? AND key = ?", publish_to, key)), None)
+
+
+def _is_abandoned(store: Store, job: Job) -> bool:
+    """A killed command's job, which would never end for the same command given again."""
+    return is_operator(job.owner) and not store.is_alive(job.coordinator)
+
+
+def _check_quotas(workspace: Workspace, plan: Plan) -> None:
+    store, settings = workspace.store, Settings()
+    if any(not key.startswith("demo-") and not store.select("key = ?", key) for key in plan.inputs):
+        raise NotAvailable("data")
+    if is_operator(workspace.owner):
+        return
+    check_free(store.home)
+    if not plan.is_common and not plan.consumes:
+        check_disk(store.database, workspace.owner)
+    owners = [row[0] for row in store.database.query("SELECT owner FROM jobs WHERE state IN ('queued', 'running')")]
+    if owners.count(workspace.owner) >= settings.visitor_jobs:
+        raise OverQuota(
+            f"You have {settings.visitor_jobs:,} jobs waiting or running, which is the limit. "
+            "Wait for one, or cancel one on the Workspace page."
+        )
+    if len(owners) >= settings.instance_jobs:
+        raise OverQuota(f"The server has {len(owners):,} jobs waiting or running, which is its limit. Try again later.")
 
 
 def _publish_to(workspace: Workspace, plan: Plan) -> str:

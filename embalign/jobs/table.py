@@ -1,20 +1,22 @@
 """The one table of jobs."""
 
 import json
-import shutil
 import sqlite3
+import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from embalign.jobs.plan import Plan
 from embalign.jobs.worker import Failure, drafts_of, output_folder
+from embalign.store.disk import discard
 from embalign.store.items import COMMON, Draft, Kind
 from embalign.store.store import Store
 
 State = Literal["queued", "running", "done", "failed"]
 
-_KEPT_RESULTS = 300
+KEPT_RESULTS = 300
 
 
 @dataclass(frozen=True)
@@ -53,36 +55,57 @@ def _job(store: Store, row: sqlite3.Row) -> Job:
     return Job(**{**row, **parsed}, folder=store.jobs / row["id"])
 
 
+def exists(store: Store, job: Job) -> bool:
+    return bool(store.database.query("SELECT 1 FROM jobs WHERE id = ?", job.id))
+
+
+def start(store: Store, job: Job) -> None:
+    store.database.query(
+        "UPDATE jobs SET state = 'running', started = ? WHERE id = ? AND state = 'queued'", time.time(), job.id
+    )
+
+
 def complete(store: Store, job: Job) -> None:
     """Store what the tasks made and mark the job done, in one transaction. A cancelled job stores nothing."""
-    plan = job.plan
     with store.database.transaction():
-        if not store.database.query("SELECT 1 FROM jobs WHERE id = ?", job.id):
+        store.database.after_commit(partial(discard, job.folder))
+        if not exists(store, job):
             return
-        if plan.kind == "result":
-            folder = output_folder(job.folder, plan.tasks[-1].name)
-            drafts = [Draft(kind="result", id=job.key, name=plan.title, folder=folder, parents=plan.inputs)]
-        else:
-            drafts = [draft for task in plan.tasks for draft in drafts_of(job.folder, task)]
-        outputs = [[item.kind, item.id] for item in store.publish(job.publish_to, drafts)]
+        store.remove(job.plan.consumes, sparing_job=job.id)
+        outputs = [[item.kind, item.id] for item in store.publish(job.publish_to, _drafts(job))]
         store.database.query("UPDATE jobs SET state = 'done', outputs = ? WHERE id = ?", json.dumps(outputs), job.id)
-        if plan.kind == "result":  # the stored result is all that anyone will ask for
+        if job.kind == "result":  # the stored result is all that anyone will ask for
             store.database.query("DELETE FROM jobs WHERE id = ?", job.id)
-    shutil.rmtree(job.folder, ignore_errors=True)
-    # Results can be computed again, so only the newest are kept.
-    results = store.select("owner = ? AND kind = 'result'", job.publish_to)
-    kept = _KEPT_RESULTS * (10 if job.publish_to == COMMON else 1)
-    store.remove([*plan.consumes, *(item.key for item in results[:-kept])])
+            _prune_results(store, job.publish_to)
 
 
 def fail(store: Store, job: Job, failure: Failure) -> None:
-    shutil.rmtree(job.folder, ignore_errors=True)
-    # A plain refusal is final. After any other failure the upload stays, for another try.
-    if failure.kind == "InputError":
-        store.remove(job.plan.consumes)
-    store.database.query(
-        "UPDATE jobs SET state = 'failed', error = ?, error_kind = ? WHERE id = ?",
-        failure.message,
-        failure.kind,
-        job.id,
+    discard(job.folder)  # first, since this may be what filled the disk
+    with store.database.transaction():
+        recorded = store.database.query(
+            "UPDATE jobs SET state = 'failed', error = ?, error_kind = ? WHERE id = ? AND state != 'done' RETURNING id",
+            *(failure.message, failure.kind, job.id),
+        )
+        # A plain refusal is final. After any other failure the upload stays, for another try.
+        if recorded and failure.kind == "InputError":
+            store.remove(job.plan.consumes, sparing_job=job.id)
+
+
+def _drafts(job: Job) -> list[Draft]:
+    plan = job.plan
+    if plan.kind != "result":
+        return [draft for task in plan.tasks for draft in drafts_of(job.folder, task)]
+    folder, meta = output_folder(job.folder, plan.tasks[-1].name), {"lasting": True} if plan.result_id else {}
+    return [Draft(kind="result", id=job.key, name=plan.title, meta=meta, folder=folder, parents=plan.inputs)]
+
+
+def _prune_results(store: Store, owner: str) -> None:
+    """Of the results that can be computed again, keep the newest, and those that anything else rests on."""
+    old = store.database.query(
+        "SELECT key FROM (SELECT key FROM items WHERE owner = ? AND kind = 'result' "
+        "AND json_extract(meta, '$.lasting') IS NULL ORDER BY created DESC LIMIT -1 OFFSET ?) AS old "
+        "WHERE key NOT IN (SELECT key FROM link_items UNION SELECT parent FROM derivations) "
+        "AND NOT EXISTS (SELECT 1 FROM jobs WHERE instr(plan, old.key))",
+        *(owner, KEPT_RESULTS * (10 if owner == COMMON else 1)),
     )
+    store.remove([row["key"] for row in old])

@@ -1,10 +1,7 @@
 """Runs one task inside a worker. It touches only the job's folder, and publishes by one atomic rename."""
 
-import errno
 import json
-import os
 import pkgutil
-import shutil
 import tempfile
 import time
 from dataclasses import dataclass
@@ -14,6 +11,7 @@ from pydantic import ConfigDict, TypeAdapter, validate_call
 
 from embalign.errors import InputError
 from embalign.jobs.plan import Task
+from embalign.store.disk import explaining_full_disk, flush
 from embalign.store.items import Draft
 
 _DRAFTS = TypeAdapter(list[Draft])
@@ -25,6 +23,17 @@ class Failure:
 
     message: str
     kind: str
+
+    @classmethod
+    def of(cls, error: InputError) -> "Failure":
+        return cls(str(error), type(error).__name__)
+
+
+WORKER_LOST = Failure("The worker stopped without an answer, probably for lack of memory. Try again.", "WorkerLost")
+
+
+def out_of_time(seconds: int) -> Failure:
+    return Failure(f"This took more than the {seconds:,} s allowed. Try again, or with less data.", "TimeoutError")
 
 
 class Run:
@@ -76,15 +85,16 @@ def run_task(job_folder: Path, task: Task) -> Failure | None:
     if is_done(job_folder, task):
         return None
     try:
-        with tempfile.TemporaryDirectory(dir=job_folder, prefix=".attempt-", ignore_cleanup_errors=True) as scratch:
+        with (
+            explaining_full_disk(),
+            tempfile.TemporaryDirectory(dir=job_folder, prefix=".attempt-", ignore_cleanup_errors=True) as scratch,
+        ):
             _attempt(job_folder, task, Path(scratch) / "task")
     except InputError as error:
-        return Failure(str(error), type(error).__name__)
+        return Failure.of(error)
     except MemoryError:
         return Failure("This job needed more memory than the server allows one job. Try less data.", "MemoryError")
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            return Failure("The server's disk is full. Tell its operator, then try again.", "OSError")
+    except OSError:
         if not is_done(job_folder, task):
             raise
     return None
@@ -99,13 +109,5 @@ def _attempt(job_folder: Path, task: Task, attempt: Path) -> None:
         if draft.folder and draft.folder.is_relative_to(out):
             draft.folder = output_folder(job_folder, task.name) / draft.folder.relative_to(out)
     (attempt / "drafts.json").write_bytes(_DRAFTS.dump_json(drafts))
-    for path in attempt.rglob("*"):
-        if path.is_file():
-            with path.open("rb+") as file:
-                os.fsync(file.fileno())
+    flush(attempt)
     attempt.rename(job_folder / task.name)
-
-
-def discard_attempts(job_folder: Path) -> None:
-    for attempt in job_folder.glob(".attempt-*"):
-        shutil.rmtree(attempt, ignore_errors=True)

@@ -2,24 +2,27 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from embalign.errors import InputError
+from embalign.store.disk import DiskFull
 
 FORMAT = 1
+FILE = "store.sqlite"
 
 
 class Database:
     """One connection for the process. Streamlit starts a thread for every click, too often to connect in each."""
 
     def __init__(self, path: Path) -> None:
-        _refuse_newer(path)
+        refuse_newer(path)
         self._lock = threading.RLock()
+        self._afterwards: list[Callable[[], object]] = []
         self._connection = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
         self._connection.row_factory = sqlite3.Row
         with FileLock(path.with_suffix(".lock")):
@@ -32,7 +35,12 @@ class Database:
 
     def query(self, sql: str, *parameters: Any) -> list[sqlite3.Row]:
         with self._lock:
-            return self._connection.execute(sql, parameters).fetchall()
+            try:
+                return self._connection.execute(sql, parameters).fetchall()
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorname in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
+                    raise DiskFull from error
+                raise
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -41,17 +49,32 @@ class Database:
             if self._connection.in_transaction:
                 yield
                 return
-            self._connection.execute("BEGIN IMMEDIATE")
-            with self._connection:
+            self.query("BEGIN IMMEDIATE")
+            afterwards = self._afterwards = []
+            try:
                 yield
+                self.query("COMMIT")
+            finally:
+                self._connection.rollback()
+        for step in afterwards:
+            step()
+
+    def after_commit(self, step: Callable[[], object]) -> None:
+        """For what cannot be rolled back, such as removing files. Call it inside a transaction."""
+        self._afterwards.append(step)
+
+    def scrub(self) -> None:
+        """Deleted rows are overwritten in the file, but stay in its log until that is emptied."""
+        with self._lock, suppress(DiskFull):
+            self.query("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _refuse_newer(path: Path) -> None:
+def refuse_newer(path: Path) -> None:
     if not path.exists():
         return
     # Read-only SQLite still creates -wal and -shm files, unless it is told that there is no log to read.
     mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
-    with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as connection:
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as connection:
         found = connection.execute("PRAGMA user_version").fetchone()[0]
     if found > FORMAT:
         raise InputError(

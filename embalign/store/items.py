@@ -12,6 +12,15 @@ Kind = Literal["space", "corpus", "collection", "upload", "result", "study", "ax
 
 LIBRARY = "library"  # the operator's items and the demo: every visitor reads them, none writes them
 COMMON = "common"  # results computed from library items alone, so that each is computed once
+TRANSIENT = "transient-"  # followed by the id of a command's process, whose items end with it
+
+
+def is_operator(owner: str) -> bool:
+    return owner == LIBRARY or owner.startswith(TRANSIENT)
+
+
+def is_visitor(owner: str) -> bool:
+    return owner != COMMON and not is_operator(owner)
 
 
 class NotAvailable(InputError):
@@ -27,7 +36,7 @@ class NotAvailable(InputError):
 class Draft(BaseModel):
     """An item that is not yet stored. `folder` holds its files, on the store's disk.
 
-    It is deleted together with any of the items whose keys are in `parents`.
+    It is deleted together with any of its `parents`: keys of items, or ids of earlier drafts stored with it.
     """
 
     kind: Kind
@@ -43,6 +52,7 @@ class Item:
     """A stored thing that a visitor has been allowed to open. Only a Workspace hands them out.
 
     `key` names one owner's copy, so that nothing cached from it can answer for another owner's equal content.
+    A new name, or storing it again with other meta, makes it a different argument to a cached function.
     """
 
     key: str
@@ -53,4 +63,4 @@ class Item:
     folder: Path = field(compare=False)
     meta: dict[str, Any] = field(compare=False, repr=False)
     size: int = field(default=0, compare=False)
-    created: float = field(default=0, compare=False)
+    created: float = 0

@@ -10,6 +10,8 @@ CREATE TABLE items (
     created REAL NOT NULL,
     UNIQUE (owner, id)
 );
+CREATE INDEX items_by_id ON items (id);
+CREATE INDEX item_sizes ON items (owner, size);
 CREATE TABLE derivations (
     child TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
     parent TEXT NOT NULL,
@@ -39,6 +41,7 @@ CREATE TABLE link_items (
     key TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
     PRIMARY KEY (token, key)
 );
+CREATE INDEX link_items_by_key ON link_items (key);
 CREATE TABLE link_visitors (
     owner TEXT NOT NULL,
     token TEXT NOT NULL REFERENCES links ON DELETE CASCADE,

@@ -2,7 +2,9 @@
 
 import hashlib
 import time
+from contextlib import suppress
 
+from embalign.store.disk import DiskFull
 from embalign.store.workspace import Workspace
 from embalign.study import Study
 
@@ -14,7 +16,8 @@ def remember(workspace: Workspace, study: Study) -> str:
     """Store this state and return its id, which means nothing to any other visitor."""
     database, text = workspace.store.database, study.model_dump_json()
     view_id = hashlib.sha256((workspace.owner + text).encode()).hexdigest()[:12]
-    with database.transaction():
+    # On a full disk the pages go on working, and only a reload forgets the view.
+    with suppress(DiskFull), database.transaction():
         database.query(
             "INSERT OR REPLACE INTO views VALUES (?, ?, ?, ?, ?)",
             workspace.owner,

@@ -1,7 +1,11 @@
 """One visitor's side of the store. Every access to an item passes the check here, before any cache is asked."""
 
+import time
+from contextlib import suppress
+
 from embalign.errors import InputError
 from embalign.store.demo import demo_items
+from embalign.store.disk import DiskFull
 from embalign.store.items import COMMON, LIBRARY, Draft, Item, Kind, NotAvailable
 from embalign.store.store import Store
 
@@ -36,7 +40,7 @@ class Workspace:
 
     def items(self, kind: Kind) -> list[Item]:
         """All that the visitor may open: their own, oldest first, then others', then the demo."""
-        stored = self.store.select(f"{_MAY_OPEN} AND kind = ?2", self.owner, kind)
+        stored = self.store.select(f"{_MAY_OPEN} AND kind = ?2 AND owner != '{COMMON}'", self.owner, kind)
         stored.sort(key=lambda item: item.owner != self.owner)
         first: dict[str, Item] = {}
         for item in (*stored, *demo_items().values()):
@@ -61,7 +65,20 @@ class Workspace:
 
     def delete(self, item: Item) -> None:
         self._require_own(item)
-        self.store.remove([item.key])
+        self.store.remove([item.key, *(collection.key for collection in self.holders(item))])
+
+    def holders(self, item: Item) -> list[Item]:
+        """The visitor's collections that have this space as a member, and so go with it."""
+        collections = self.own("collection") if item.kind == "space" else []
+        return [each for each in collections if any(member["id"] == item.id for member in each.meta["members"])]
+
+    def note_visit(self, label: str = "") -> None:
+        """Start the retention period afresh. `label` names a signed-in visitor to the operator."""
+        with suppress(DiskFull):
+            self.store.database.query("REPLACE INTO visitors VALUES (?, ?, ?)", self.owner, label, time.time())
+
+    def is_known(self) -> bool:
+        return bool(self.store.database.query("SELECT 1 FROM visitors WHERE owner = ?", self.owner))
 
     def _require_own(self, item: Item) -> None:
         if not self.owns(item):

@@ -12,8 +12,8 @@ from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
-from embalign.store.items import Item
-from embalign.store.store import new_id
+from embalign.store.items import Item, NotAvailable
+from embalign.store.store import new_id, removal_listeners
 from embalign.store.workspace import Workspace
 from embalign.web import view
 from embalign.web.addresses import api
@@ -26,7 +26,7 @@ class _Offer:
     token: str
     owner: str
     filename: str
-    content: Content
+    content: Content | None
     sources: set[Item]
 
 
@@ -47,9 +47,7 @@ async def send(request: Request, workspace: Workspace) -> Response:
     found = _offers.get(request.path_params["token"])
     if found is None or found.owner != workspace.owner:
         return PlainTextResponse("This download has expired. Reload the page and ask for it again.", 404)
-    for item in list(found.sources):
-        workspace.get(item.id, item.kind)
-    content = await to_thread.run_sync(found.content)
+    content = await to_thread.run_sync(_make, found, workspace)
     chunks = iter([content] if isinstance(content, bytes) else content)
     first = await to_thread.run_sync(next, chunks, b"")  # a refusal can still be the answer
     headers = {
@@ -59,3 +57,20 @@ async def send(request: Request, workspace: Workspace) -> Response:
     }
     media_type = mimetypes.guess_type(found.filename)[0] or "application/octet-stream"
     return StreamingResponse(chain([first], chunks), headers=headers, media_type=media_type)
+
+
+def _make(found: _Offer, workspace: Workspace) -> bytes | Iterable[bytes]:
+    """The visitor's right to each source is checked again: a link may have been revoked since the page was drawn."""
+    for item in list(found.sources):
+        workspace.get(item.id, item.kind)
+    if found.content is None:
+        raise NotAvailable("data")
+    return found.content()
+
+
+@removal_listeners.append
+def _withdraw(removed: set[str]) -> None:
+    """An offer would keep deleted data in memory, and its files open, for as long as the tab."""
+    for reference in _offers.valuerefs():
+        if (found := reference()) and any(item.key in removed for item in list(found.sources)):
+            found.content = None

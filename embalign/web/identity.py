@@ -1,14 +1,21 @@
-"""Who a visitor is: the holder of a random key, kept in an HttpOnly cookie. The store knows only its hash."""
+"""Who a visitor is: a signed-in account, or else the holder of a random key in an HttpOnly cookie.
+
+The store knows only a hash of either.
+"""
 
 import hashlib
 import re
 import secrets
 from collections.abc import Mapping
 
-from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from anyio import to_thread
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
 
+from embalign.errors import InputError
+from embalign.store.store import Store
+from embalign.store.workspace import Workspace
+from embalign.web import sign_in
 from embalign.web.addresses import base_path
 
 COOKIE = "embalign_key"
@@ -29,32 +36,29 @@ def owner_of(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()[:32]
 
 
-def cookie_header(key: str, connection: HTTPConnection) -> str:
-    secure = "https" in (connection.url.scheme, connection.headers.get("x-forwarded-proto"))
-    return f"{COOKIE}={key}; Path={base_path() or '/'}; Max-Age={_LONGEST_COOKIE}; HttpOnly; SameSite=Lax" + (
-        "; Secure" if secure else ""
-    )
+def owner_in(cookies: Mapping[str, str]) -> str | None:
+    if sign_in.is_on():
+        account = sign_in.account_in(cookies)
+        return owner_of(account.name) if account and account.allowed else None
+    key = key_in(cookies)
+    return owner_of(key) if key else None
 
 
-class KeyCookie:
-    """Gives each browser its key with the first page that it loads."""
+def cookie_header(key: str) -> str:
+    return f"{COOKIE}={key}; Path={base_path() or '/'}; Max-Age={_LONGEST_COOKIE}; HttpOnly; SameSite=Lax"
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        connection = HTTPConnection(scope) if scope["type"] == "http" else None
-        # Only pages: scripts and fonts may be kept by a shared cache, which would hand one key to everyone.
-        if not connection or scope["method"] != "GET" or "text/html" not in connection.headers.get("accept", ""):
-            return await self.app(scope, receive, send)
+def known_key(store: Store, typed: str) -> str:
+    key = "".join(typed.lower().split())
+    if not _KEY.fullmatch(key):
+        raise InputError(f"This is not a whole key. A key has 48 digits and letters a to f, and this has {len(key):,}.")
+    if not Workspace(store, owner_of(key)).is_known():
+        raise InputError("No workspace on this server has this key. It may have expired, or be from another server.")
+    return key
 
-        async def send_with_key(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if COOKIE not in "".join(headers.getlist("set-cookie")):
-                    headers.append("set-cookie", cookie_header(key_in(connection.cookies) or new_key(), connection))
-                headers["cache-control"] = "private, no-store"
-                headers["referrer-policy"] = "same-origin"
-            await send(message)
 
-        await self.app(scope, receive, send_with_key)
+async def change_key(request: Request, workspace: Workspace) -> Response:
+    """Give this browser the key in the X-Embalign header, or a new one for `new`."""
+    asked = request.headers["x-embalign"]
+    key = new_key() if asked == "new" else await to_thread.run_sync(known_key, workspace.store, asked)
+    return PlainTextResponse("", headers={"set-cookie": cookie_header(key)})

@@ -53,7 +53,7 @@ def _start(plan: Plan) -> None:
 
 def _watch(job: Job, cancellable: bool) -> None:
     workspace = view.workspace()
-    current = queue.job_for(workspace, job.plan)
+    current = queue.refreshed(workspace, job)
     if current is None or current.ended:
         st.rerun()
     progress = queue.progress(workspace, current)

@@ -1,5 +1,7 @@
 """What the web server adds to Streamlit's: our routes, our middleware, and work at start-up."""
 
+import os
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
@@ -9,13 +11,15 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from embalign.compute.cache import forget_removed_elsewhere
 from embalign.errors import InputError
 from embalign.jobs.executor import close_executors
-from embalign.jobs.queue import resume_interrupted
+from embalign.jobs.upkeep import keep_tidy
 from embalign.store.store import open_store
 from embalign.store.workspace import Workspace
-from embalign.web import downloads, identity, uploads
+from embalign.web import downloads, identity, sign_in, uploads
 from embalign.web.addresses import api, static
+from embalign.web.gate import Gate
 
 Handler = Callable[[Request, Workspace], Awaitable[Response]]
 
@@ -26,30 +30,36 @@ def routes() -> list[BaseRoute]:
         Mount(static(), StaticFiles(packages=[*folders])),
         _visitor_route("upload", uploads.receive, "POST"),
         _visitor_route("download/{token}", downloads.send, "GET"),
+        _visitor_route("key", identity.change_key, "POST"),
     ]
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(identity.KeyCookie)]
+    return [Middleware(Gate)]
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    store = open_store()
-    store.clear_leftovers()
-    resume_interrupted(store)
+    try:
+        sign_in.check_settings()
+        stop_tidying = keep_tidy(open_store(), forget_removed_elsewhere)
+    except InputError as error:
+        # Raising would bury the reason under the web server's tracebacks.
+        print(error, file=sys.stderr, flush=True)
+        os._exit(1)
     yield
+    stop_tidying.set()
     close_executors()
 
 
 def _visitor_route(path: str, handler: Handler, method: str) -> Route:
     async def endpoint(request: Request) -> Response:
-        key = identity.key_in(request.cookies)
+        owner = identity.owner_in(request.cookies)
         # Another site cannot add a header without a CORS preflight, which we never grant.
-        if key is None or (method == "POST" and "x-embalign" not in request.headers):
+        if owner is None or (method == "POST" and "x-embalign" not in request.headers):
             return PlainTextResponse("Open embalign in this browser first, with cookies allowed.", 403)
         try:
-            return await handler(request, Workspace(open_store(), identity.owner_of(key)))
+            return await handler(request, Workspace(open_store(), owner))
         except InputError as error:
             return PlainTextResponse(str(error), 400)
 

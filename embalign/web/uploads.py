@@ -1,23 +1,24 @@
 """The upload route. The body is one line of JSON that lists the files, then their bytes end to end."""
 
-import errno
 import re
 from collections.abc import AsyncIterator
 from pathlib import Path
 
-from anyio import open_file, to_thread
+from anyio import fail_after, open_file, to_thread
 from pydantic import BaseModel, NonNegativeInt, TypeAdapter, ValidationError
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from embalign.errors import InputError
-from embalign.settings import Settings
+from embalign.store.disk import explaining_full_disk, flush
 from embalign.store.items import Draft
 from embalign.store.store import new_id
 from embalign.store.workspace import Workspace
+from embalign.web import upload_limits
 
 _LONGEST_LISTING = 4_000_000
 _LONGEST_NAME = 200  # bytes; file systems allow 255
+_STALLED_SECONDS = 300
 
 
 class _File(BaseModel):
@@ -33,8 +34,9 @@ class _Body:
         self._held = b""
 
     async def _more(self) -> bytes:
-        if chunk := await anext(self._chunks, b""):
-            return chunk
+        with fail_after(_STALLED_SECONDS):
+            if chunk := await anext(self._chunks, b""):
+                return chunk
         raise ClientDisconnect
 
     async def listing(self) -> list[_File]:
@@ -55,38 +57,29 @@ class _Body:
 
 async def receive(request: Request, workspace: Workspace) -> Response:
     """Store the files as one upload item, and answer with its id. With `?check=<bytes>`, only say whether they fit."""
-    length = request.query_params.get("check") or request.headers.get("content-length", "")
-    if not length.isdecimal():
-        raise InputError("The upload does not state its size.")
-    _check_size(int(length))
     if "check" in request.query_params:
+        if not (size := request.query_params["check"][:20]).isdecimal():
+            raise InputError("The upload does not state its size.")
+        await to_thread.run_sync(upload_limits.check, workspace, int(size))
         return PlainTextResponse("")
-    body = _Body(request.stream())
     try:
-        with workspace.store.scratch_folder() as folder:
-            files = await body.listing()
-            names = _safe_names(files)
-            for name, file in zip(names, files, strict=True):
-                await body.copy(file.size, folder / name)
-            name = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
-            meta = {"purpose": request.query_params.get("purpose", ""), "files": names}
-            draft = Draft(kind="upload", id=new_id(), name=name, meta=meta, folder=folder)
-            return PlainTextResponse((await to_thread.run_sync(workspace.add, draft)).id)
-    except (ClientDisconnect, ValidationError) as error:
+        return PlainTextResponse(await _store(_Body(request.stream()), workspace, request.query_params.get("purpose")))
+    except (ClientDisconnect, TimeoutError, ValidationError) as error:
         raise InputError("The upload was interrupted, and nothing was kept. Try again.") from error
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise InputError("The server's disk is full, and nothing was kept. Tell its operator.") from error
-        raise
 
 
-def _check_size(size: int) -> None:
-    limit = Settings().max_upload
-    if size > limit:
-        raise InputError(
-            f"These files hold {size / 1e6:,.0f} MB, and one upload may hold {limit / 1e6:,.0f} MB. "
-            "Compress them, or ask the operator to add them to the library."
-        )
+async def _store(body: _Body, workspace: Workspace, purpose: str | None) -> str:
+    files = await body.listing()
+    names = _safe_names(files)
+    size = sum(file.size for file in files)
+    with upload_limits.admitted(workspace, size), explaining_full_disk(), workspace.store.scratch_folder() as folder:
+        for name, file in zip(names, files, strict=True):
+            await body.copy(file.size, folder / name)
+        await to_thread.run_sync(flush, folder)
+        name = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
+        meta = {"purpose": purpose or "", "files": names}
+        draft = Draft(kind="upload", id=new_id(), name=name, meta=meta, folder=folder)
+        return (await to_thread.run_sync(workspace.add, draft)).id
 
 
 def _safe_names(files: list[_File]) -> list[str]:

@@ -1,0 +1,73 @@
+"""Folders on the store's disk, and what to say when it is full."""
+
+import errno
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from embalign.errors import InputError
+
+# numpy reports a full disk without an error number.
+_NUMPY_FULL = re.compile(r"requested and \d+ written|Not enough free space")
+
+
+class DiskFull(InputError):
+    def __init__(self) -> None:
+        super().__init__("The server's disk is full, so this was not stored. Tell its operator, then try again.")
+
+
+@contextmanager
+def explaining_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT) or _NUMPY_FULL.search(str(error)):
+            raise DiskFull from error
+        raise
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+def folder_size(folder: Path) -> int:
+    return sum(path.stat().st_size for path in files_in(folder))
+
+
+def flush(folder: Path) -> None:
+    """Put the files on the disk itself, before anything says that they are there."""
+    for path in files_in(folder):
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
+
+
+def link_folder(source: Path, target: Path) -> None:
+    """A second name for each file, which takes no time and no room."""
+    target.mkdir()
+    for path in files_in(source):
+        link = target / path.relative_to(source)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.hardlink_to(path)
+
+
+def discard(folder: Path) -> None:
+    """Remove a folder so that, after a kill, it is whole or no longer under its name."""
+    with suppress(OSError):
+        folder = folder.rename(folder.with_suffix(".discarded"))
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def file_stems(names: list[str]) -> list[str]:
+    """A distinct, safe file name for each of a user's names."""
+    stems: list[str] = []
+    for name in names:
+        stem = base = re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.', "_", name)[:60]
+        copy = 1
+        while stem.casefold() in map(str.casefold, stems):
+            copy += 1
+            stem = f"{base} ({copy})"
+        stems.append(stem)
+    return stems

@@ -4,6 +4,7 @@ import streamlit as st
 
 from embalign.errors import InputError
 from embalign.settings import APP_FOLDER, ASSETS
+from embalign.store import retention
 from embalign.web import view
 from embalign.web.panels import sidebar
 from embalign.web.progress import section
@@ -11,7 +12,7 @@ from embalign.web.text import plain
 
 # Section, then each page's address and icon.
 PAGES = {
-    "Data": {"spaces": "database", "texts": "description"},
+    "Data": {"spaces": "database", "texts": "description", "workspace": "folder_managed"},
     "Compare two": {
         "seeds": "anchor",
         "map": "scatter_plot",
@@ -42,6 +43,8 @@ def main() -> None:
     name = page.url_path or "spaces"
     with st.sidebar:
         sidebar.show(name)
+        if notice := retention.notice():
+            st.caption(notice)
         leaving = view.keep_address(name)
     if not leaving:
         with section():

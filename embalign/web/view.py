@@ -1,5 +1,6 @@
 """The session's visitor and study. Widgets edit the study here, and the page's address follows it."""
 
+import time
 from typing import Any
 
 import streamlit as st
@@ -11,19 +12,18 @@ from embalign.store import links, views
 from embalign.store.store import new_id, open_store
 from embalign.store.workspace import Workspace
 from embalign.study import Study
-from embalign.web import components, identity
+from embalign.web import components, identity, sign_in
 from embalign.web.addresses import page_path
 
 PARAMETER = "view"
 LINK_PARAMETER = "link"
+_NOTE_VISIT_SECONDS = 600
 
 
 def begin() -> None:
     """Start a run of the page: find the visitor, and the study that the address names."""
     state = st.session_state
-    # Without cookies a visitor still gets a workspace, for as long as the tab is open.
-    key = identity.key_in(st.context.cookies) or state.setdefault("cookieless_key", identity.new_key())
-    state["workspace"] = Workspace(open_store(), identity.owner_of(key))
+    state["workspace"] = _visit()
     named, token = st.query_params.get(PARAMETER), st.query_params.get(LINK_PARAMETER)
     context = get_script_run_ctx()
     # A click may carry the address from before the last edit, so only a load or the back button follows it.
@@ -42,6 +42,20 @@ def begin() -> None:
         replace(views.recall(workspace()) or first_study())
     elif named and named != state["view_id"] and "next_page" not in state:
         st.query_params.from_dict({PARAMETER: state["view_id"]})
+
+
+def _visit() -> Workspace:
+    state, cookies = st.session_state, st.context.cookies
+    owner = identity.owner_in(cookies)
+    if owner is None and sign_in.is_on():
+        raise InputError("Your sign-in has expired. Reload the page to sign in again.")
+    # Without cookies a visitor still gets a workspace, for as long as the tab is open.
+    visitor = Workspace(open_store(), owner or state.setdefault("cookieless_owner", new_id()))
+    if time.time() - state.get("visit_noted", 0) > _NOTE_VISIT_SECONDS:
+        state["visit_noted"] = time.time()
+        account = sign_in.account_in(cookies) if sign_in.is_on() else None
+        visitor.note_visit(account.email if account else "")
+    return visitor
 
 
 def keep_address(page: str) -> bool:

@@ -39,7 +39,15 @@ class Design:
             for group, row in summary[~usable].iterrows()
         ]
         if usable.sum() < 2:
-            raise InputError(" ".join(["Comparing equal samples needs at least two groups.", *notes, "Add texts."]))
+            raise InputError(
+                " ".join(
+                    [
+                        "Comparing equal samples needs at least two groups.",
+                        *notes,
+                        "Add texts, or compare the whole spaces.",
+                    ]
+                )
+            )
         kept = summary[usable]
         draws = min(_MOST_DRAWS, max(1, _SAMPLES_AIMED_AT // (2 * len(kept))))
         tokens = min(

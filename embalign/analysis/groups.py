@@ -23,6 +23,8 @@ from embalign.texts.corpus import Corpus
 Grid = list[list[float | None]]
 Pairs = Sequence[tuple[int, int]]
 
+_GRIDS = ("score", "low", "high")
+
 
 class GroupMatrix(BaseModel):
     """Rows translate into columns.
@@ -49,6 +51,13 @@ class GroupMatrix(BaseModel):
     def frame(self, part: str = "score") -> pd.DataFrame:
         return pd.DataFrame(getattr(self, part), index=self.labels, columns=self.labels, dtype=float)
 
+    def among(self, labels: Sequence[str]) -> "GroupMatrix":
+        """The rows and columns of those of these groups that it has."""
+        kept = [place for place, label in enumerate(self.labels) if label in labels]
+        lists = {part: [getattr(self, part)[place] for place in kept] for part in ("labels", "sizes", *_GRIDS)}
+        grids = {part: [[row[place] for place in kept] for row in lists[part]] for part in _GRIDS}
+        return self.model_copy(update=lists | grids)
+
 
 def similarity_matrix(spaces: Spaces | Corpus, **recipe: Any) -> pd.DataFrame:
     """The share of each row's words whose best match in each column is the same word, on words that all spaces have.
@@ -58,7 +67,7 @@ def similarity_matrix(spaces: Spaces | Corpus, **recipe: Any) -> pd.DataFrame:
     (lists of rows), and the other fields of `GroupMatrix`.
 
     Options: `measure="overlap"` for the mean Jaccard overlap of ten neighbours, or `"khudabukhsh"` for the recipe of
-    KhudaBukhsh et al. 2021, with the `language` of its function words; `words=5000`, the size of the vocabulary.
+    KhudaBukhsh et al. 2021; `words=5000`, the size of the vocabulary.
     """
     try:
         checked = Recipe(**recipe)
@@ -140,7 +149,7 @@ def _cells(size: int, pairs: Pairs, scores: Sequence[NDArray[np.float64]]) -> di
     repeats = [values[:, 0] for (row, column), values in cells.items() if row <= column]
     freedom = sum(len(values) - 1 for values in repeats)
     spread = t_95(freedom) * np.sqrt(sum(v.var() * len(v) for v in repeats) / freedom) if freedom else 0
-    grids: dict[str, Any] = {part: [[None] * size for _ in range(size)] for part in ("score", "low", "high")}
+    grids: dict[str, Any] = {part: [[None] * size for _ in range(size)] for part in _GRIDS}
     for (row, column), values in cells.items():
         score, low, high, _ = values.mean(axis=0)
         over_samples = spread / np.sqrt(len(values))

@@ -3,14 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from embalign.analysis.function_words import function_words
-from embalign.analysis.khudabukhsh import FEWEST_FUNCTION_WORDS, SOURCE_WORDS, TARGET_WORDS
+from embalign.analysis.khudabukhsh import SOURCE_WORDS, TARGET_WORDS, seeds_among
 from embalign.analysis.maps import Map, fit_map
 from embalign.analysis.overlap import jaccard, neighbours_among
 from embalign.analysis.quality import wilson_interval
 from embalign.analysis.sides import Side
-from embalign.analysis.spelling import find
-from embalign.errors import InputError
 from embalign.search import Rows
 from embalign.space import Space
 from embalign.study.many import Recipe
@@ -32,7 +29,7 @@ def likeness(a: Space, b: Space, rows_a: Rows, rows_b: Rows, recipe: Recipe) -> 
         mean, margin = overlap.mean(), 1.96 * overlap.std(ddof=1) / np.sqrt(len(overlap))
         return np.array([[mean, max(mean - margin, 0), min(mean + margin, 1), len(overlap)]] * 2)
     sides = centred_on(a, rows_a), centred_on(b, rows_b)
-    trials = _on_function_words(a, rows_a, recipe.language) if recipe.measure == "khudabukhsh" else _folds(len(rows_a))
+    trials = _on_function_words(a, rows_a) if recipe.measure == "khudabukhsh" else _folds(len(rows_a))
     hits, total = np.zeros(2, dtype=np.int64), 0
     for seeds, asked in trials:
         rotation = fit_map(*sides, rows_a[seeds], rows_b[seeds])
@@ -56,12 +53,6 @@ def _folds(count: int) -> list[tuple[Rows, Rows]]:
     return [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in range(FOLDS)]
 
 
-def _on_function_words(space: Space, rows: Rows, language: str) -> list[tuple[Rows, Rows]]:
-    is_seed = np.isin(rows, find(space, function_words(language)))
-    if is_seed.sum() < FEWEST_FUNCTION_WORDS or is_seed.all():
-        raise InputError(
-            f"{is_seed.sum()} of the {len(rows):,} words in every group are {language} function words. The recipe of "
-            f"KhudaBukhsh et al. needs {FEWEST_FUNCTION_WORDS} of them, and other words to translate. Choose the "
-            "language of the texts, or another measure."
-        )
+def _on_function_words(space: Space, rows: Rows) -> list[tuple[Rows, Rows]]:
+    _, is_seed = seeds_among(space.vocabulary.take(rows))
     return [(np.flatnonzero(is_seed), np.flatnonzero(~is_seed)[:SOURCE_WORDS])]

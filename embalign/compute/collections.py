@@ -1,0 +1,40 @@
+"""A study's collection, opened; and new ones from any spaces."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from embalign.analysis.collection import Collection
+from embalign.analysis.periods import are_periods, in_order
+from embalign.compute.cache import cached
+from embalign.compute.spaces import collection_draft, open_space
+from embalign.errors import InputError
+from embalign.space import Space
+from embalign.store.items import Item
+from embalign.store.workspace import Workspace
+
+# Each space with its label, in order.
+Members = tuple[tuple[str, Item], ...]
+
+
+@cached
+def open_collection(members: Members) -> Collection:
+    return Collection({label: open_space(item) for label, item in members}, keep_order=True)
+
+
+def open_members(labels: list[str], folders: list[Path]) -> Collection:
+    """A collection inside a task, which gets folders in place of items."""
+    return Collection(
+        [Space.open(folder, name=label) for label, folder in zip(labels, folders, strict=True)], keep_order=True
+    )
+
+
+def make_collection(workspace: Workspace, name: str, spaces: Mapping[str, Item], *, periods: bool = False) -> Item:
+    """Store these labelled spaces as a collection. They count as periods if `periods` or their labels say so."""
+    if len(spaces) < 2:
+        raise InputError(f"A collection needs at least two spaces, and this has {len(spaces)}. Pick more.")
+    labels = in_order(spaces)
+    kind = "periods" if periods or are_periods(labels) else "groups"
+    name = name.strip() or (f"{labels[0]} to {labels[-1]}" if kind == "periods" else f"{len(labels)} groups")
+    draft = collection_draft(name, kind, [(label, spaces[label].id) for label in labels])
+    draft.parents = [item.key for item in spaces.values() if workspace.owns(item)]
+    return workspace.add(draft)

@@ -1,0 +1,158 @@
+"""The group matrix as a heat map, a table and a paragraph of methods."""
+
+import numpy as np
+import pandas as pd
+
+from embalign.analysis.groups import GroupMatrix
+from embalign.analysis.likeness import FOLDS
+from embalign.report.exhibit import Figure, Table, literal
+from embalign.report.style import INK, MUTED
+
+TITLES = {
+    "translation": "Share of words that translate to themselves",
+    "overlap": "Overlap of each word's ten nearest neighbours",
+    "khudabukhsh": "Share of words that translate to themselves (KhudaBukhsh et al.)",
+}
+_SHADES = [[0, "#f4f8fc"], [0.5, "#8fbfe0"], [1, "#08467a"]]
+_ON_LIGHT, _ON_DARK = "#10151a", "#ffffff"
+_WITH_INTERVALS, _WITH_NUMBERS = 10, 20
+
+
+def heat_map(matrix: GroupMatrix, name: str) -> Figure:
+    """A click gives the cell's row and column labels."""
+    size, score, cells = len(matrix.labels), matrix.frame().to_numpy(), _cells(matrix)
+    between = np.where(np.eye(size), np.nan, 100 * score)
+    low, high = np.nanmin(between), max(np.nanmax(between), np.nanmin(between) + 1)
+    shown = cells[cells["score"].notna()]
+    dark = (100 * shown["score"] > low + 0.65 * (high - low)) & (shown["row"] != shown["column"])
+    texts = [
+        f"<b>{cell.score:.0%}</b>" + f"<br>{100 * cell.low:.0f}–{100 * cell.high:.0f}" * (size <= _WITH_INTERVALS)
+        for cell in shown.itertuples()
+    ]
+    colours = np.where(shown["row"] == shown["column"], INK, np.where(dark, _ON_DARK, _ON_LIGHT))
+    shades = {"type": "heatmap", "z": between, "zmin": low, "zmax": high, "colorscale": _SHADES, "xgap": 2, "ygap": 2}
+    targets = {
+        "type": "scatter",
+        "x": shown.index % size,
+        "y": shown.index // size,
+        "mode": "markers+text" if size <= _WITH_NUMBERS else "markers",
+        "marker": {"symbol": "square", "size": 400 / size, "opacity": 0},
+        "texttemplate": [text.replace("%", "&#37;") for text in texts],
+        "textfont": {"color": colours, "size": 13 if size <= 6 else 11 if size <= _WITH_INTERVALS else 9},
+        "hovertext": [_hover(*cell) for cell in shown[["row", "column", "score", "low", "high"]].to_numpy()],
+        "hoverinfo": "text",
+        "customdata": shown[["row", "column"]].to_numpy(),
+    }
+    bar = {"colorbar": {"ticksuffix": "%", "thickness": 10, "outlinewidth": 0}, "hoverinfo": "skip"}
+    axis = {"tickvals": range(size), "showgrid": False, "zeroline": False, "fixedrange": True}
+    directed = matrix.recipe.measure != "overlap"
+    rows = [literal(label) + _size(tokens, size) for label, tokens in zip(matrix.labels, matrix.sizes, strict=True)]
+    return Figure(
+        key="groups-matrix",
+        title=TITLES[matrix.recipe.measure],
+        subtitle=f"{literal(name)}: {basis(matrix)}",
+        note=_note(matrix),
+        traces=[shades | bar, targets],
+        layout={
+            "xaxis": axis
+            | {"ticktext": [*map(literal, matrix.labels)], "range": [-0.5, size - 0.5]}
+            | {"title": {"text": "Into" * directed}},
+            "yaxis": axis | {"ticktext": rows, "range": [size - 0.5, -0.5], "title": {"text": "From" * directed}},
+            "shapes": [_outline(place) for place in range(size) if matrix.sample_tokens],
+        },
+        height=int(np.clip(220 + 50 * size, 360, 620)),
+        numbers=cells_table(matrix).frame,
+        method=method(matrix),
+    )
+
+
+def cells_table(matrix: GroupMatrix) -> Table:
+    cells, sizes = _cells(matrix).dropna(), dict(zip(matrix.labels, matrix.sizes, strict=True))
+    frame = pd.DataFrame(
+        {
+            "From": cells["row"],
+            "Into": cells["column"],
+            "Score (%)": 100 * cells["score"],
+            "Low (%)": 100 * cells["low"],
+            "High (%)": 100 * cells["high"],
+            "Noise ceiling (%)": 100 * cells["row"].map(pd.Series(np.diag(matrix.frame()), matrix.labels)),
+            "Words of text": cells["row"].map(sizes).astype("Int64"),
+        }
+    ).dropna(axis="columns", how="all")
+    about = {
+        "Low (%)": "The lower end of the 95% interval.",
+        "High (%)": "The upper end of the 95% interval.",
+        "Noise ceiling (%)": "The score between two random halves of the group under From.",
+        "Words of text": "The size of the group under From.",
+    }
+    return Table(
+        key="groups-cells",
+        title=TITLES[matrix.recipe.measure],
+        frame=frame.reset_index(drop=True),
+        formats={column: "%.1f" if "%" in column else "%,d" for column in frame.columns[2:]},
+        help={column: text for column, text in about.items() if column in frame},
+        method=method(matrix),
+    )
+
+
+def basis(matrix: GroupMatrix) -> str:
+    if matrix.sample_tokens:
+        return f"equal samples of {_words(matrix.sample_tokens)} from each group"
+    return "whole spaces, among which small ones look unlike all others"
+
+
+def method(matrix: GroupMatrix) -> str:
+    words = f"the {matrix.words:,} most frequent words that all groups shared"
+    measure = {
+        "translation": f"Groups were compared on {words}. For each pair, we took the share of these words whose "
+        "nearest among them in the other space, by cosine, was the same word [@khudabukhsh2021]. The spaces were "
+        f"centred and aligned by rotation [@schonemann1966] in {FOLDS} folds, so that no word was a seed of the "
+        "rotation that translated it.",
+        "overlap": f"Groups were compared on {words}, by the mean Jaccard overlap of each word's ten nearest "
+        "neighbours among them.",
+        "khudabukhsh": "Groups were compared after [@khudabukhsh2021]. Each pair was aligned by a rotation on function "
+        f"words, and we took the share of the {matrix.words:,} most frequent other words whose nearest, by cosine, "
+        "among at most 10,000 words that all groups shared was the same word.",
+    }[matrix.recipe.measure]
+    if not matrix.sample_tokens:
+        return f"{measure} Intervals are 95% intervals over words. Differences in corpus size were not controlled."
+    return (
+        f"{measure} Each group's speakers (or documents, where none were named) were split into two random halves "
+        f"({matrix.draws} draw{'s' * (matrix.draws != 1)}), and count-based vectors [@levy2015] were trained on about "
+        f"{matrix.sample_tokens:,} words from each half. Scores are means over these samples, and the score between a "
+        "group's own halves is its noise ceiling. The 95% intervals join the variation over words and over samples."
+    )
+
+
+def _note(matrix: GroupMatrix) -> str:
+    over = "words and samples" if matrix.sample_tokens else "words"
+    intervals = f" Below each score, its 95% interval over {over}." * (len(matrix.labels) <= _WITH_INTERVALS)
+    ceiling = (
+        "Outlined: two random halves of one group, the most that can be expected."
+        if matrix.sample_tokens
+        else "No noise ceiling is shown: that takes equal samples of the texts."
+    )
+    return f"The same {matrix.words:,} words in every cell.{intervals} {ceiling}"
+
+
+def _cells(matrix: GroupMatrix) -> pd.DataFrame:
+    cells = pd.MultiIndex.from_product([matrix.labels] * 2, names=["row", "column"]).to_frame(index=False)
+    return cells.assign(**{part: matrix.frame(part).to_numpy().ravel() for part in ("score", "low", "high")})
+
+
+def _hover(row: str, column: str, score: float, low: float, high: float) -> str:
+    pair = f"Two halves of {literal(row)}" if row == column else f"{literal(row)} into {literal(column)}"
+    return f"{pair}: {score:.1%} ({low:.1%} to {high:.1%})"
+
+
+def _size(tokens: int | None, groups: int) -> str:
+    return "" if tokens is None else ("<br>" if groups <= _WITH_INTERVALS else ", ") + _words(tokens)
+
+
+def _words(tokens: int) -> str:
+    return f"{tokens / 1e6:,.1f}M words" if tokens >= 1e6 else f"{float(f'{tokens:.3g}'):,.0f} words"
+
+
+def _outline(place: int) -> dict[str, object]:
+    ends = {"x0": place - 0.48, "x1": place + 0.48, "y0": place - 0.46, "y1": place + 0.46}
+    return {"type": "rect", "line": {"color": MUTED, "width": 1.5, "dash": "dot"}, **ends}

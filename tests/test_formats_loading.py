@@ -105,6 +105,12 @@ def test_counts_go_by_word_not_by_row(write):
     assert add_counts(load(vectors), counts).counts.tolist() == [20_000_001, 80, 7]
 
 
+def test_a_vocabulary_file_beside_the_vectors_is_found(write):
+    write("a.vocab", "state 90\nvote 80\ntax 7\n")
+    space = load(write("a.vec", GLOVE))
+    assert (space.counts.tolist(), space.notes) == ([90, 80, 7], ["The counts come from a.vocab."])
+
+
 def test_counts_of_other_words_are_not_used(write):
     vectors, counts = write("a.txt", GLOVE), write("vocab.txt", "haus 70\nhund 8\ntax 8\n")
     space = load([vectors, counts])

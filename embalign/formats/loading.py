@@ -34,6 +34,7 @@ def load(paths: Paths, *, encoding: str | None = None, load_anyway: bool = False
 
     Args:
         paths: vectors in any format, packed or not, with their side files, word list or counts if they have any.
+            gensim's side files, and the `x.vocab` of an `x.vec` or `x.bin`, are also found where they lie beside it.
         encoding: of text that is neither UTF-8 nor marked by a byte-order mark.
         load_anyway: keep the rows of a file that looks like an incomplete download.
         name: the space's name, by default the file's.
@@ -71,6 +72,8 @@ def open_spaces(paths: Paths, *, encoding: str | None = None, load_anyway: bool 
     """The spaces in some files, to be read one at a time where they would not all fit in memory."""
     codec_named(encoding)
     given = as_paths(paths)
+    beside = (path.with_suffix(".vocab") for path in given if path.suffix.lower() in (".vec", ".bin"))
+    given += [path for path in beside if path.is_file()]
 
     def check_header(head: bytes, name: str = "The packed file") -> None:
         if (shape := SHAPE.match(head)) and not load_anyway:

@@ -9,7 +9,7 @@ import os
 from collections import deque
 from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +19,13 @@ from pyarrow import csv
 from embalign.errors import InputError
 from embalign.formats.decoding import codec_of, head_of
 from embalign.formats.draft import Draft, check_size
-from embalign.formats.layout import LINE_END, Layout, find_layout
+from embalign.formats.layout import LINE_END, Dialect, Layout, find_layout
 from embalign.formats.numbers import is_number, is_value, to_counts
 from embalign.settings import Settings
 
 _BLOCK = 2 << 20
 _LONGEST_LINE = 16 << 20
+_MASK = b"\0"
 _THREADS = min(4, os.cpu_count() or 1)
 
 
@@ -94,10 +95,27 @@ def _parsed(path: Path, layout: Layout, encoding: str | None, name: str) -> Gene
 
 
 def _parse(block: bytes, first_line: int, layout: Layout, name: str) -> Draft:
-    try:
+    with suppress(pa.ArrowException, IndexError):
         return _parse_regular(block, layout)
-    except (pa.ArrowException, IndexError):
-        return _parse_by_line(block, first_line, layout, name)
+    if layout.columns.word is not None and _MASK not in block:
+        separator = (layout.dialect.separator or " ").encode()
+        with suppress(pa.ArrowException, IndexError):
+            draft = _parse_regular(_masked(block, layout.dialect, layout.columns.word, separator), layout)
+            draft.words = [word.replace(_MASK, separator) for word in draft.words or [] if isinstance(word, bytes)]
+            return draft
+    return _parse_by_line(block, first_line, layout, name)
+
+
+def _masked(block: bytes, dialect: Dialect, word: int, separator: bytes) -> bytes:
+    """Separators within words hidden, so that a few phrases do not send the whole block down the slow path."""
+    lines = block.split(b"\n")
+    for at, line in enumerate(lines):
+        if (extra := line.rstrip(b" \r").count(separator) - (dialect.width - 1)) > 0:
+            row = dialect.split(line.decode("latin-1").rstrip("\r"))
+            if len(row) == dialect.width and row[word].count(separator.decode()) == extra:
+                *before, rest = line.split(separator, word)
+                lines[at] = separator.join([*before, rest.replace(separator, _MASK, extra)])
+    return b"\n".join(lines)
 
 
 def _parse_regular(block: bytes, layout: Layout) -> Draft:

@@ -143,6 +143,7 @@ def test_every_way_to_give_a_dictionary_gives_the_same_seeds(tmp_path):
         ("w1, w2, w3\nw4, w5, w6", [(row, row) for row in range(1, 7)]),
         ("w1 w2 w3\nw4 w5 w6", [(row, row) for row in range(1, 7)]),
         ("w1\tw2\nw3\tw4\nw5\tw6", [(1, 2), (3, 4), (5, 6)]),
+        ("word,count\nw1,90\nw2,80\nw3,70", [(1, 1), (2, 2), (3, 3)]),
         ("w1\nw2\nw3 = w4", [(1, 1), (2, 2), (3, 4)]),
         ("w1 w2\nw3 w4\nw5", [(1, 2), (3, 4), (5, 5)]),
         ("w1 = w2, w3\nw4 = w5\nw6 = w7", [(1, 2), (1, 3), (4, 5), (6, 7)]),

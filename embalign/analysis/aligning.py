@@ -17,13 +17,12 @@ from embalign.analysis.refinement import FEWEST_TO_CHOOSE, Growth, best_recipe
 from embalign.analysis.seed_lists import (
     Entry,
     SeedList,
-    chosen_seeds,
     is_same_language,
     locate_seeds,
-    read_seeds,
-    seed_text,
     shared_seeds,
 )
+from embalign.analysis.seed_sources import chosen_seeds
+from embalign.analysis.seed_text import read_seeds, seed_text
 from embalign.analysis.seeds import Seeds
 from embalign.analysis.sides import Side, centre_of
 from embalign.errors import InputError

@@ -8,7 +8,7 @@ import pandas as pd
 from embalign.analysis.aligning import align_as
 from embalign.analysis.dictionary_check import check_dictionary
 from embalign.analysis.evaluation import Evaluation, on_dictionary, on_held_out
-from embalign.analysis.seed_lists import read_seeds
+from embalign.analysis.seed_text import read_seeds
 from embalign.analysis.translation import Translator
 from embalign.compute.cache import cached
 from embalign.compute.comparison import Comparison

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from embalign.analysis.function_words import languages
-from embalign.analysis.seed_lists import seed_text
+from embalign.analysis.seed_text import seed_text
 from embalign.report.alignment_method import MAP_NAMES
 from embalign.report.exhibit import Table
 from embalign.web import view, widgets

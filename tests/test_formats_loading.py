@@ -84,6 +84,7 @@ def test_vectors_of_whole_numbers(write):
         ("words.txt", "state 3\nvote 2\ntax 1\n", None),
         ("words.json", '["state", "vote", "tax"]', None),
         ("words.json", '{"tax": 2, "state": 0, "vote": 1}', None),
+        ("about.tsv", "word\tx\ty\nstate\t0.1\t0.2\nvote\t0.3\t0.4\ntax\t0.5\t0.6\n", None),
         ("words.txt", "state 900\nvote 20\ntax 20\n", [900, 20, 20]),
         ("words.txt", "    900 state\n     20 vote\n     20 tax\n", [900, 20, 20]),
         (
@@ -97,6 +98,13 @@ def test_word_lists_for_a_matrix(name, text, counts, write):
     space = load([write("m.npy", np.array(MATRIX)), write(name, text)])
     assert space.words == WORDS
     assert (space.counts is None) if counts is None else (space.counts.tolist() == counts)
+
+
+def test_unheaded_counts_before_the_word_are_told_from_row_numbers(write):
+    table = "{},state,0.5,0.25\n{},vote,-0.5,0.75\n{},tax,0.25,-1.5\n"
+    assert load(write("a.csv", table.format(900, 20, 20))).counts.tolist() == [900, 20, 20]
+    numbered = load(write("a.csv", table.format(900, 21, 20)))
+    assert (numbered.counts, numbered.vectors.tolist()) == (None, MATRIX)
 
 
 def test_counts_go_by_word_not_by_row(write):

@@ -154,9 +154,11 @@ def _numbers_rows(column: list[str]) -> bool:
 
 
 def _are_unnamed_counts(name: str, column: list[str], at: int, word: int) -> bool:
-    """Without a heading to say so, only numbers that never rise and stand after the word are taken for counts."""
-    counts = to_counts(column) if at > word and (not name or _NUMBERED_HEADING.fullmatch(name)) else None
-    return counts is not None and counts[0] > counts[-1] and bool((np.diff(counts) <= 0).all())
+    """Without a heading to say so, only numbers that never rise are counts. Before the word they must also tie."""
+    counts = to_counts(column) if not name or _NUMBERED_HEADING.fullmatch(name) else None
+    if counts is None or counts[0] == counts[-1]:
+        return False
+    return bool(np.diff(counts).max() <= 0 and (at > word or np.diff(counts).max() == 0))
 
 
 def _are_words(column: list[str]) -> bool:

@@ -86,7 +86,8 @@ def give_words(draft: Draft, name: str, lists: Iterable[tuple[Member, WordList]]
         raise InputError(f"{nearest} Give the word list that was saved with this matrix: one word for each row.")
     raise InputError(
         f"{name} is a matrix without words: the vocabulary file is missing. Give it together with the matrix, such "
-        "as a text file with one word a line, HistWords' -vocab.pkl, or the Embedding Projector's metadata."
+        "as a text file with one word a line, HistWords' -vocab.pkl, or the Embedding Projector's metadata. "
+        "If the words head the columns, transpose the table."
     )
 
 

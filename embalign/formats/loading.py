@@ -140,12 +140,13 @@ class Found:
 
     def _set_word_lists_aside(self) -> None:
         """A table of words and a few numbers is metadata where it stands beside vectors that need it."""
-        needs_words = not all(found.has_words for found in self._vectors.values())
-        lists = [
-            member
-            for member, found in self._vectors.items()
-            if found.may_be_word_list or (needs_words and found.has_words and WORD_LIST_NAME.search(member.name.name))
-        ]
+        lacks_words = not self._lists and not all(found.has_words for found in self._vectors.values())
+
+        def is_list(member: Member, found: Vectors) -> bool:
+            named = found.has_words and bool(WORD_LIST_NAME.search(member.name.name))
+            return (found.few_columns and found.whole_numbers) or (lacks_words and (found.few_columns or named))
+
+        lists = [member for member, found in self._vectors.items() if is_list(member, found)]
         if len(lists) < len(self._vectors):
             self._lists += lists
             self._vectors = {member: found for member, found in self._vectors.items() if member not in lists}

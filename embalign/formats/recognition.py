@@ -38,7 +38,8 @@ class Vectors:
     has_words: bool = True
     shape: tuple[int, int] | None = None
     cost: int = 0
-    may_be_word_list: bool = False
+    few_columns: bool = False
+    whole_numbers: bool = False
 
 
 class Recogniser:
@@ -66,7 +67,8 @@ class Recogniser:
                 has_words=layout.columns.word is not None,
                 shape=None if layout.declared is None else (layout.declared, size),
                 cost=2,
-                may_be_word_list=layout.declared is None and layout.whole_numbers and size <= 3,
+                few_columns=layout.declared is None and layout.columns.word is not None and size <= 3,
+                whole_numbers=layout.whole_numbers,
             )
         if (shape := SHAPE.match(head)) and (_NOT_TEXT.search(head) or head.count(b"\n") < 3):
             return Vectors(partial(read_binary, path, name), shape=(int(shape[1]), int(shape[2])), cost=1)
@@ -163,7 +165,7 @@ def _explain(text: str, name: str) -> InputError:
             f"{name} is a Git LFS pointer, not the file that it points to. Fetch the real one with `git lfs pull`, "
             "or with the download button on the repository's page."
         )
-    if WEB_PAGE.match(start):
+    if WEB_PAGE.match(start) or re.match(r'\s*\{\s*"(error|message|detail)"', start):
         return NotVectorsError(
             f"{name} is a web page, not vectors: the site sent a sign-in or error page. Download the file again."
         )

@@ -18,12 +18,12 @@ st.caption("Where do these words sit in each space?")
 workspace, study = view.workspace(), view.study()
 separate = study.map.view == "separate"
 
-words_box, choices = st.container(), st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
-with choices:
-    choice("View", "map.view", VIEWS)
-    choice("Projection", "map.projection", NAMES, help=PROJECTION_HELP)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    words_box = st.container()
+    choice("View", "map.view", VIEWS, widget=st.selectbox, width=165)
+    choice("Projection", "map.projection", NAMES, widget=st.selectbox, width=120, help=PROJECTION_HELP)
     neighbours = "map.separate_neighbours" if separate else "map.neighbours"
-    bound(st.slider, "Neighbours of each word", neighbours, min_value=0, max_value=30)
+    bound(st.number_input, "Neighbours", neighbours, min_value=0, max_value=30, width=130)
 
 aligned = separate or trusted_comparison()
 with words_box, working("Choosing words…"):

@@ -27,11 +27,13 @@ def show_ranking() -> None:
         listed = ranking.listing(view.workspace(), view.study())
     for reason in listed.left_out:
         st.warning(plain(reason))
-    show_figure(ranking.figure(listed))
     test_summary(listed.account, found)
+    show_figure(ranking.figure(listed))
     st.caption(plain(listed.account.reading))
     with working("Finding every word's match and neighbours…"):
-        show_table(ranking.table(view.workspace(), listed))
+        table = ranking.table(view.workspace(), listed)
+        narrow = {name: st.column_config.Column(help=table.help[name], width=240) for name in table.words[2:]}
+        show_table(table, column_config=narrow)
 
 
 def side_by_side(tables: tuple[Table, Table], reading: str) -> None:
@@ -52,7 +54,7 @@ if question == "meaning":
 elif question == "frequency":
     side_by_side(
         keyness.used_more(comparison_of(view.workspace(), view.study())),
-        "These tables say how often a word is used, not what it means. z orders the words but is no test, "
+        "These words are used at least twice as often, whatever they mean. z orders them but is no test, "
         "because one long document can supply all the uses of a word.",
     )
 else:

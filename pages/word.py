@@ -33,7 +33,7 @@ with st.spinner("Choosing a word…", show_time=True):
     word = results.word_of(workspace, study)
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     bound(st.text_input, "Word", "word.word", shown=word, icon=":material/search:")
-    bound(st.slider, "Neighbours", "word.neighbours", min_value=1, max_value=25, width=240)
+    bound(st.number_input, "Neighbours", "word.neighbours", min_value=1, max_value=25, width=130)
 
 aligned = trusted_comparison()
 for sentence in results.find(comparison, word).missing:
@@ -42,6 +42,10 @@ summary, (left, right) = st.container(), st.columns(2, gap="medium")
 with left, working("Finding neighbours…"):
     show_figure(results.neighbours(comparison, word, study.word.neighbours))
 
+if counts := results.counts(comparison, word):
+    uses = [f"{count:,} times in {name} ({rate:,.1f} per million words)" for name, count, rate in counts]
+    st.caption(plain(f"Seen {' and '.join(uses)}."))
+
 if aligned:
     with right, working("Drawing the map…"):
         show_figure(results.word_map(comparison, word))
@@ -49,14 +53,11 @@ if aligned:
         with column:
             st.markdown(f"**{plain(table.title)}**")
             show_table(table)
+    st.caption("Words that lie near everything are ranked lower than their similarity alone would put them.")
 
 with summary, working("Ranking the words…"):
     standing = results.standing(workspace, study, word) if aligned else None
-    uses = [
-        f"{count:,} times in {plain(name)} ({rate:,.1f} per million)"
-        for name, count, rate in results.counts(comparison, word)
-    ]
-    seen = f" :gray[Seen {' and '.join(uses)}.]" if uses else ""
-    st.markdown((standing_in_words(standing) if standing else "") + seen)
+    if standing:
+        st.markdown(standing_in_words(standing))
 
 quotations_panel(workspace, comparison.a, comparison.b, word)

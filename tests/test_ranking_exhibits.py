@@ -56,7 +56,7 @@ def test_a_job_gives_the_same_table(workspace, study_of, monkeypatch):
     study = study_of(*noisy_pair(), ranking__reverse=True)
     expected = table(workspace, study)
     monkeypatch.setattr(ranked, "_MOST_WORK_IN_PAGE", 0)
-    assert len(ranking.figure(ranking.listing(workspace, study)).numbers) == 15
+    assert len(ranking.figure(ranking.listing(workspace, study)).numbers) == 12
     with pytest.raises(queue.Pending):
         table(workspace, study)
     found = queue.settled(workspace, lambda: table(workspace, study))

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from embalign.analysis.maps import Map
 from embalign.analysis.matching import Matching
 from embalign.analysis.peers import Numbers
-from embalign.analysis.shift import log_shift
+from embalign.analysis.shift import log_shift, quadratic_terms
 from embalign.analysis.sides import Side
 from embalign.search import Rows
 from embalign.space import Space
@@ -44,8 +44,8 @@ def shared_frequency(map: Map, matching: Matching) -> Frequency:
         if space.counts is not None or _in_frequency_order(space, rows[sample], shifts)
     ]
     if ranks:
-        return Frequency(-np.sum(ranks, axis=0, dtype=np.float64), "row order")
-    traces = np.hstack([_traces(map.a, matching.rows_a), _traces(map.b, matching.rows_b)])
+        return Frequency(-np.array(ranks, dtype=np.float64).sum(axis=0), "row order")
+    traces = quadratic_terms(list(_traces(map.a, matching.rows_a) + _traces(map.b, matching.rows_b)))
     return Frequency(-traces @ np.linalg.lstsq(traces[sample], shifts, rcond=None)[0], "vectors")
 
 
@@ -61,13 +61,13 @@ def is_sorted(space: Space) -> bool:
 
 def _in_frequency_order(space: Space, rows: Rows, shifts: Numbers) -> bool:
     """Rows in frequency order show it twice: later rows move further, and a word's row can be read from its vector."""
-    if is_sorted(space):
-        return False
     if len(rows) < 200:  # too few to tell, and most files are
-        return True
-    trend = np.corrcoef(pd.DataFrame({"row": rows, "shift": shifts}).rank().T + [[0], [1e-9]] * rows)[0, 1]
+        return not is_sorted(space)
+    trend = pd.DataFrame({"row": rows, "shift": shifts}).corr("spearman").iloc[0, 1]
     if abs(trend) > _FOLLOWS:
         return trend > 0
+    if is_sorted(space):  # vectors built from letters, as fastText's are, would give away the row
+        return False
     spread = np.unique(np.linspace(0, len(space) - 1, _SAMPLE).astype(np.int64))
     features = np.column_stack([space.unit(spread), np.log(space.norms[spread]), np.ones(len(spread))])
     weights = np.linalg.lstsq(features[::2], np.log1p(spread[::2]), rcond=1e-4)[0]
@@ -75,8 +75,6 @@ def _in_frequency_order(space: Space, rows: Rows, shifts: Numbers) -> bool:
 
 
 def _traces(side: Side, rows: Rows) -> Numbers:
-    """What frequency leaves in a vector: its length, and how far it leans towards the average word."""
-    length = np.log(side.space.norms[rows], dtype=np.float64)
-    lean = (side.space.vectors @ side.centre / side.space.norms)[rows]
-    length = np.round(length - length.mean(), 3)  # files of unit vectors differ only by rounding
-    return np.column_stack([np.ones(len(rows)), length, length**2, lean, lean**2])
+    """(2, rows): what frequency leaves in a vector, which is its length and its lean towards the average word."""
+    length = np.round(np.log(side.space.norms[rows]), 2)  # files of unit vectors differ only by rounding
+    return np.array([length, (side.space.vectors @ side.centre / side.space.norms)[rows]], dtype=np.float64)

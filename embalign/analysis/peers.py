@@ -53,7 +53,8 @@ def frequency_rank(frequency: ArrayLike) -> Numbers:
 
 def _windows(count: int) -> list[slice]:
     """Half-overlapping runs of ranks. They are short at the top, where frequency falls fastest."""
-    windows, start = [], 0
+    windows: list[slice] = []
+    start = 0
     while True:
         width = int(np.clip(start // 2, _FEWEST_PEERS, _MOST_PEERS))
         if start + width >= count:

@@ -45,6 +45,12 @@ def log_shift(map: Map, rows_a: Rows, rows_b: Rows) -> Numbers:
     return _log_distance(map.a.unit(rows_a), map.b.unit(rows_b))
 
 
+def quadratic_terms(covariates: list[Numbers]) -> Numbers:
+    """(n, terms): a constant, each centred covariate, and their products."""
+    columns = [np.ones(len(covariates[0])), *(covariate - covariate.mean() for covariate in covariates)]
+    return np.column_stack([one * other for one, other in combinations_with_replacement(columns, 2)])
+
+
 def _log_distance(x: Floats, z: Floats) -> Numbers:
     return np.log(np.maximum(1 - np.einsum("nd,nd->n", x, z), _SMALLEST_DISTANCE), dtype=np.float64)
 
@@ -80,9 +86,7 @@ def _neighbourhood(here: Floats, there: Floats) -> tuple[Rows, Floats, Floats]:
 
 def _unexplained(values: Numbers, covariates: list[Numbers]) -> Numbers:
     """Residuals of a quadratic fit with Huber's weights, so that the words that really moved do not bend it."""
-    columns = [np.ones(len(values)), *(covariate - covariate.mean() for covariate in covariates)]
-    design = np.column_stack([one * other for one, other in combinations_with_replacement(columns, 2)])
-    weights = np.ones(len(values))
+    design, weights = quadratic_terms(covariates), np.ones(len(values))
     for _ in range(3):
         residuals = values - design @ np.linalg.lstsq(design * weights[:, None], values * weights, rcond=None)[0]
         size = np.maximum(np.abs(residuals), 1e-9)

@@ -26,10 +26,9 @@ def surroundings(
     space: by default, those of the same words.
     """
     spaces = matching.a, matching.b
-    found = [
-        [part.ravel() for part in nearest_words(space, np.array([] if row == MISSING else [row], dtype=np.int64), k)]
-        for space, row in zip(spaces, (row_a, row_b), strict=True)
-    ]
+    asked = (np.array([] if row == MISSING else [row], dtype=np.int64) for row in (row_a, row_b))
+    searched = (nearest_words(space, rows, k) for space, rows in zip(spaces, asked, strict=True))
+    found = [(rows.ravel(), cosines.ravel()) for rows, cosines in searched]
 
     def table(side: int) -> pd.DataFrame:
         rows, cosines = found[side]

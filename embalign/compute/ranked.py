@@ -60,7 +60,8 @@ def scored_words(ranked: Ranked, reverse: bool = False) -> pd.DataFrame:
 def leading_words(ranked: Ranked, count: int, among: int = 2000) -> list[str]:
     """Words that show the difference well: the most changed of the frequent ones, with names last."""
     table = scored_words(ranked)
-    unfit = (table["frequency_rank"] > among) | table["word"].isin(ranked.names)
+    another_form = table["word"].str[:5].duplicated()
+    unfit = (table["frequency_rank"] > among) | table["word"].isin(ranked.names) | another_form
     return table["word"].iloc[unfit.to_numpy().argsort(kind="stable")[:count]].tolist()
 
 
@@ -70,8 +71,8 @@ def whole_part(workspace: Workspace, ranked: Ranked, part: Part) -> pd.DataFrame
     a, b, ranking = ranked.comparison.a, ranked.comparison.b, ranked.ranking
     if len(ranking) ** 2 * max(ranking.alignment.a.dimensions, ranking.alignment.b.dimensions) <= _MOST_WORK_IN_PAGE:
         return _computed_part(ranked, part)
-    settings = {"seeds": ranked.comparison.seeds, "limit": ranked.limit, "min_count": ranked.min_count}
-    work = task("parts", write_parts, a=a, b=b, **settings)
+    seeds, limit, min_count = ranked.comparison.seeds, ranked.limit, ranked.min_count
+    work = task("parts", write_parts, a=a, b=b, seeds=seeds, limit=limit, min_count=min_count)
     plan = Plan(title=f"Finding the matches and neighbours of {len(ranking):,} words", stages=[[work]])
     return _stored_part(queue.result(workspace, plan), part)
 

@@ -1,20 +1,24 @@
 """Tables of the words that one side uses far more, or alone."""
 
+import math
+
 import pandas as pd
 
 from embalign.report.exhibit import Table
 from embalign.report.names import Names
 
+_LEAST_Z = 2
 _SIDES = ("first", "second")
 _METHOD = (
     "Differences in how often shared words are used were ranked by the z-score of the log-odds ratio, with an "
-    "informative Dirichlet prior worth 1% of the pooled counts [@monroe2008]."
+    "informative Dirichlet prior worth 1% of the pooled counts [@monroe2008]. Words with at least twice the odds, "
+    f"and a z-score of at least {_LEAST_Z}, were listed."
 )
 
 
 def used_more(odds: pd.DataFrame, names: Names, side: int) -> Table:
     sign = 1 - 2 * side
-    odds = odds[sign * odds["z"] > 0].iloc[::sign]
+    odds = odds[(sign * odds["z"] >= _LEAST_Z) & (sign * odds["log_odds"] >= math.log(2))].iloc[::sign]
     here, there = ("a", "b")[::sign]
     frame = pd.DataFrame(
         {
@@ -28,7 +32,7 @@ def used_more(odds: pd.DataFrame, names: Names, side: int) -> Table:
     )
     return Table(
         key=f"used-more-in-{_SIDES[side]}",
-        title=f"Used more in {names[side]}",
+        title=f"Used far more in {names[side]}",
         frame=frame.reset_index(drop=True),
         words=("Word",),
         formats={"z": "%.1f", "Log-odds": "%.2f"} | dict.fromkeys(frame.columns[3:5], "%.1f"),

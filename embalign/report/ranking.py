@@ -7,29 +7,23 @@ import pandas as pd
 
 from embalign.report.exhibit import Figure, Table, literal, word
 from embalign.report.ranking_text import SCALES, Account
-from embalign.report.style import GROUND, INK, MUTED, versus
+from embalign.report.style import COLOURS, FAINT, GROUND, INK, marker, versus
 from embalign.texts.findings import SIGNIFICANT
 
-_ROW_HEIGHT = 21
-_NEIGHBOURS_ON_HOVER = 5
+_ROW_HEIGHT = 23
+_NEIGHBOURS_IN_BAR, _NEIGHBOURS_ON_HOVER = 3, 7
+_GLYPHS = "●◆"
 
 
 def top_words(rows: pd.DataFrame, account: Account) -> Figure:
-    source, target = map(literal, account.source_and_target)
     rows = rows.assign(place=np.arange(len(rows)))
-    stems = [[end for score in rows["score"] for end in (0, score, None)], np.repeat(rows["place"], 3)]
-    traces = [
-        {
-            "type": "scatter",
-            "mode": "lines",
-            "x": stems[0],
-            "y": stems[1],
-            "line": {"color": MUTED},
-            "hoverinfo": "skip",
-        }
-    ]
-    traces += [_dots(part, account, *kind) for part, *kind in _by_evidence(rows) if len(part)]
-    arrows = f" After an arrow: its best match in {target} for the word as {source} uses it (↔ both ways)."
+    traces = [_bars(rows), *(_dots(part, account, *kind) for part, *kind in _by_evidence(rows) if len(part))]
+    if "only_a" in rows:
+        traces += [_legend_entry(f"Near it only in {literal(name)}", side) for side, name in enumerate(account.names)]
+    target = literal(account.source_and_target[1])
+    arrows = (
+        f" An arrow leads to the word that {target} uses in its place{' (↔ both ways)' * bool(rows['mutual'].any())}."
+    )
     return Figure(
         key="misaligned",
         title="The words used most differently",
@@ -38,6 +32,7 @@ def top_words(rows: pd.DataFrame, account: Account) -> Figure:
         f"From {account.scope}{_filters(account)}.",
         traces=traces,
         layout={
+            "uniformtext": {"mode": "hide", "minsize": 9},
             "xaxis": {"title": {"text": SCALES[account.settings.measure]}, "rangemode": "tozero"},
             "yaxis": {
                 "tickvals": rows["place"],
@@ -100,14 +95,50 @@ def _frame(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
     return rows[[column for column in headings if column in rows]].rename(columns=headings).reset_index(drop=True)
 
 
+def _bars(rows: pd.DataFrame) -> dict[str, Any]:
+    """Each bar holds a few neighbours from each side, where there is room for them."""
+    texts = [
+        "   ".join(
+            f'<span style="color:{COLOURS[side]}">{_GLYPHS[side]}</span> {near}'
+            for side, near in enumerate(_neighbours(row, _NEIGHBOURS_IN_BAR))
+            if near
+        )
+        for row in rows.to_dict("records")
+    ]
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "x": rows["score"],
+        "y": rows["place"],
+        "width": 0.84,
+        "marker": {"color": FAINT},
+        "text": texts,
+        "textposition": "inside",
+        "insidetextanchor": "start",
+        "textangle": 0,
+        "textfont": {"color": INK, "size": 12},
+        "customdata": rows["word"],
+        "hoverinfo": "none",
+        "showlegend": False,
+    }
+
+
+def _legend_entry(name: str, side: int) -> dict[str, Any]:
+    return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": name, "marker": marker(side)}
+
+
+def _neighbours(row: dict[str, Any], count: int) -> list[str]:
+    return [", ".join(map(word, row.get(column, ())[:count])) for column in ("only_a", "only_b")]
+
+
 def _by_evidence(rows: pd.DataFrame) -> list[tuple[pd.DataFrame, str, str, str]]:
     """Rows, their legend entry, and their marker's shape and fill."""
     if "q" not in rows:
-        return [(rows, "", "circle", INK)]
+        return [(rows, "", "square", INK)]
     return [
-        (rows[rows["q"] < SIGNIFICANT], f"More than noise (q &lt; {SIGNIFICANT})", "circle", INK),
-        (rows[rows["q"] >= SIGNIFICANT], "Within noise", "circle", GROUND),
-        (rows[rows["q"].isna()], "Too few users to test", "x-thin", GROUND),
+        (rows[rows["q"] < SIGNIFICANT], f"More than noise (q &lt; {SIGNIFICANT})", "square", INK),
+        (rows[rows["q"] >= SIGNIFICANT], "Within noise", "square", GROUND),
+        (rows[rows["q"].isna()], "Too rare to test", "x-thin", GROUND),
     ]
 
 
@@ -119,7 +150,7 @@ def _dots(rows: pd.DataFrame, account: Account, name: str, symbol: str, fill: st
         "showlegend": bool(name),
         "x": rows["score"],
         "y": rows["place"],
-        "marker": {"symbol": symbol, "color": fill, "size": 10, "line": {"color": INK, "width": 1.5}},
+        "marker": {"symbol": symbol, "color": fill, "size": 9, "line": {"color": INK, "width": 1.5}},
         "customdata": rows["word"],
         "hovertext": [_hover(row, account) for row in rows.to_dict("records")],
         "hoverinfo": "text",
@@ -134,9 +165,8 @@ def _label(row: Any) -> str:
 
 def _hover(row: dict[str, Any], account: Account) -> str:
     lines = [f"<b>{word(row['word'])}</b>: rank {row['rank']:,}, score {row['score']:.2f}"]
-    for name, column in zip(account.names, ("only_a", "only_b"), strict=True):
-        if near := list(row.get(column, ()))[:_NEIGHBOURS_ON_HOVER]:
-            lines.append(f"Near it only in {literal(name)}: {', '.join(map(word, near))}")
+    for name, near in zip(account.names, _neighbours(row, _NEIGHBOURS_ON_HOVER), strict=True):
+        lines += [f"Near it only in {literal(name)}: {near}"] * bool(near)
     return "<br>".join(lines)
 
 

@@ -33,7 +33,7 @@ def map_figure(
         note=_note(settings, has_neighbours=not points["chosen"].all()),
         traces=traces,
         layout=_axes(planes[0], points) if overlay else _panels(planes, points, names),
-        height=520,
+        height=500,
         numbers=_numbers(points, names),
         method=_method(settings),
     )
@@ -56,7 +56,7 @@ def _lines(points: pd.DataFrame) -> list[dict[str, Any]]:
         ends = starts[starts["chosen"] == chosen]
         x, y = (np.column_stack([ends[axis], points[axis][ends["twin"]], ends[axis] * np.nan]).ravel() for axis in "xy")
         traces.append({"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, "hoverinfo": "skip"})
-    return traces
+    return [trace | {"showlegend": False} for trace in traces]
 
 
 def _words(points: pd.DataFrame, side: int, name: str, chosen: bool) -> dict[str, Any]:
@@ -90,10 +90,10 @@ def _hover(point: dict[str, Any], name: str, points: pd.DataFrame) -> str:
     return "<br>".join(lines)
 
 
-def _axes(plane: Projection, points: pd.DataFrame, suffix: str = "") -> dict[str, dict[str, Any]]:
+def _axes(plane: Projection, points: pd.DataFrame, suffix: str = "", across: float = 0.15) -> dict[str, dict[str, Any]]:
     """The ranges leave room for labels at the edges. Tick values would mean nothing to a reader."""
     axes = {}
-    for axis, title, room in zip("xy", plane.axis_titles, (0.12, 0.09), strict=True):
+    for axis, title, room in zip("xy", plane.axis_titles, (across, 0.1), strict=True):
         low, high = points[axis].min(), points[axis].max()
         pad = room * (high - low) if high - low > 1e-4 else 1
         frame = {"showgrid": False, "zeroline": False, "showticklabels": False, "showline": True, "mirror": True}
@@ -104,7 +104,7 @@ def _axes(plane: Projection, points: pd.DataFrame, suffix: str = "") -> dict[str
 def _panels(planes: list[Projection], points: pd.DataFrame, names: Names) -> dict[str, Any]:
     layout: dict[str, Any] = {"showlegend": False, "margin": {"t": 22}, "annotations": []}
     for side, (suffix, domain) in enumerate(zip(("", "2"), _DOMAINS, strict=True)):
-        layout |= _axes(planes[-side], points[points["side"] == side] if planes[1:] else points, suffix)
+        layout |= _axes(planes[-side], points[points["side"] == side] if planes[1:] else points, suffix, across=0.25)
         layout[f"xaxis{suffix}"] |= {"domain": domain, "anchor": f"y{suffix}"}
         layout[f"yaxis{suffix}"] |= {"anchor": f"x{suffix}"}
         heading = {"text": f"<b>{literal(names[side])}</b>", "x": sum(domain) / 2, "y": 1, "showarrow": False}

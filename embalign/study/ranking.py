@@ -51,7 +51,7 @@ class RankingSettings(Section):
     only_changed: bool = False
     hide_noise: bool = False
     hide_names: bool = False
-    top: int = Field(default=15, ge=5, le=50)
+    top: int = Field(default=12, ge=5, le=50)
 
 
 class WordSettings(Section):

@@ -9,13 +9,13 @@ from embalign.web.progress import working
 from embalign.web.text import plain
 
 st.title("Texts")
-st.caption("I have documents, not vectors. Put them in groups, and see which words the groups use differently.")
+st.caption("Bring documents, put them in groups, and see which words the groups use differently.")
 with st.container():
     texts_jobs.show_jobs()
 
 if (chosen := chosen_texts()) is None:
     st.markdown("A table needs one row for each document, a column with its text, and one with its group or date:")
-    show_table(texts.first_rows(None))
+    st.dataframe(texts.some_rows(None), hide_index=True, alt="An example table")
     st.stop()
 
 form, name = chosen
@@ -38,13 +38,14 @@ with working("Sorting the documents into groups…"):
     preview = texts.preview(form.source, choices)
     plan = training_plan(form.source, name, choices, tokenising, training)
     start.button("Train and compare", type="primary", on_click=texts_jobs.start, args=[plan])
-    show_table(preview.groups)
-    for caution in preview.cautions:
-        st.warning(plain(caution), icon=":material/warning:")
+    width = min(400, 40 + 7 * max(map(len, preview.sizes.index)))
+    show_table(preview.groups, column_config={"Group": st.column_config.Column(width=width)})
+    if preview.cautions:
+        st.warning("\n\n".join(map(plain, preview.cautions)), icon=":material/warning:")
     st.caption(plain(" ".join(preview.notes)))
     if count := len(preview.left_out.frame):
         with st.expander(f"Documents that were left out ({count:,})"):
             show_table(preview.left_out)
 
-st.subheader("The first rows")
-show_table(texts.first_rows(form.source))
+st.subheader("Some rows of the table")
+st.dataframe(texts.some_rows(form.source), hide_index=True, alt="Some rows of the table")

@@ -125,6 +125,13 @@ def test_a_file_for_each_group(tmp_path):
     assert documents(read_texts(tables, text="text", group="file")) == {"a": 2, "b": 1}
 
 
+def test_a_text_column_for_each_group():
+    wide = pd.DataFrame({"old": FRAME["text"], "new": FRAME["text"].str.replace("Health is wealth.", "")})
+    assert documents(read_texts(wide)) == {"new": 4, "old": 5}
+    assert documents(read_texts(wide.assign(party=FRAME["party"]), text="old")) == {"Left": 3, "NA": 2}
+    assert len(read_texts(wide.assign(party=FRAME["party"]), ["old", "new"], ["column", "party"]).groups) == 4
+
+
 def test_a_legacy_encoding_is_named_and_not_guessed(tmp_path):
     path = written(tmp_path, "old.csv", FILES["plain.csv"].encode("cp1252"))
     with pytest.raises(EncodingError):

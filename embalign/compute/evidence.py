@@ -21,6 +21,7 @@ from embalign.texts.findings import Findings, findings
 from embalign.texts.training import Training
 
 _USAGE = "Usage test"
+_NEEDS_TEXTS = "No test is possible, because only the texts can show what is chance."
 
 
 class SharedTexts(NamedTuple):
@@ -108,21 +109,18 @@ def evidence(workspace: Workspace, a: Item, b: Item) -> Evidence:
     # One test serves both orders of the pair.
     if stored := from_texts(workspace, [b, a] if groups[1:] < groups[:1] else [a, b], _USAGE, _usage_plan):
         return Evidence(stored)
-    return Evidence(impossible=f"No test is possible. {why_no_texts(workspace, a, b)}")
+    return Evidence(impossible=f"{_NEEDS_TEXTS} {why_no_texts(workspace, a, b)}")
 
 
 def why_no_texts(workspace: Workspace, a: Item, b: Item) -> str:
     """For two spaces without `shared_texts`."""
     if any(space.key.startswith("demo-") for space in (a, b)):
-        return "The example spaces come without their texts, and vectors alone cannot show what is chance."
+        return "The example spaces come without their texts. The Texts page has a sample that comes with them."
     if _origin(workspace, [a, b])[0]:
         return "The texts behind these spaces were deleted, or their owner has not shared them."
     if all("corpus" in space.meta for space in (a, b)):
-        return "These spaces were trained on separate uploads. Bring their texts together as two groups of one."
-    return (
-        "There are only vectors here, without the texts that they were trained on, and vectors alone cannot show "
-        "what is chance. If you have the texts, bring them to the Texts page."
-    )
+        return "These spaces were trained separately. On the Texts page, train both groups in one go."
+    return "There are only vectors here. If you have the texts that they came from, bring them to the Texts page."
 
 
 def _usage_plan(texts: SharedTexts) -> Plan:

@@ -58,6 +58,16 @@ def read_files(run: Run, paths: list[Path], encoding: str | None, lines: bool) -
     table.save(run.out)
 
 
+def stacked(workspace: Workspace, source: Item, headings: list[str]) -> Item:
+    """The table with a group for each of these text columns. Raises Pending like `read`."""
+    stacking = task("stack", stack_columns, table=source, headings=headings)
+    return queue.result(workspace, Plan(title="Reading the texts", stages=[[stacking]], lane="read"))
+
+
+def stack_columns(run: Run, table: Path, headings: list[str]) -> None:
+    TextTable.open(table).stacked(headings).save(run.out)
+
+
 def table_in(folder: Path | None) -> TextTable:
     return TextTable.open(folder) if folder else sample_table()
 
@@ -68,8 +78,8 @@ def open_table(source: Source) -> TextTable:
 
 
 @cached
-def first_rows(source: Source) -> Table:
-    return report.first_rows(open_table(source))
+def some_rows(source: Source) -> pd.DataFrame:
+    return report.some_rows(open_table(source))
 
 
 @cached

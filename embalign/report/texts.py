@@ -1,17 +1,19 @@
 """The tables of the Texts page."""
 
+import numpy as np
 import pandas as pd
 
 from embalign.report.exhibit import Table
 from embalign.texts.selection import FILTERED, Choices, Selection
 from embalign.texts.table import TextTable
 
-_FIRST_ROWS = 5
+_ROWS = 5
 _CHARACTERS = 120
 
 
-def first_rows(table: TextTable) -> Table:
-    return Table(key="first-rows", title="The first rows", frame=table.cells.head(_FIRST_ROWS).apply(_beginning))
+def some_rows(table: TextTable) -> pd.DataFrame:
+    """The first and the last row, and a few between."""
+    return table.cells.iloc[np.unique(np.linspace(0, len(table) - 1, _ROWS, dtype=int))].apply(_beginning)
 
 
 def groups(sizes: pd.DataFrame, choices: Choices) -> Table:

@@ -14,14 +14,14 @@ from embalign.texts.corpus import Corpus
 from embalign.texts.files import read_table, text_columns
 from embalign.texts.filters import Filter
 from embalign.texts.selection import Choices, select
-from embalign.texts.suggestions import suggested_group, suggested_text
+from embalign.texts.suggestions import is_wide, parallel_columns, suggested_group, suggested_text
 from embalign.texts.table import TextTable
 from embalign.texts.tokens import Tokenising
 
 
 def read_texts(
     source: Paths | pd.DataFrame,
-    text: str | None = None,
+    text: str | Sequence[str] | None = None,
     group: str | Sequence[str] | None = None,
     speaker: str | None = None,
     *,
@@ -45,7 +45,8 @@ def read_texts(
     Args:
         source: a table, plain text files, or a folder or archive with a folder for each group; or a DataFrame.
         text, group, speaker, date, name: headings, in any case. One that is not given is the likeliest column.
-            Two group columns are crossed. `speaker=""` makes every document its own speaker.
+            Several text columns are a group each, and two group columns are crossed.
+            `speaker=""` makes every document its own speaker.
         merge: new groups from values of the first group column, as in `{"Left": ["Labour", "Green"]}`.
         periods: cuts the last group column into periods of so many years, into "quarter" or "month", or at a list
             of years or dates that each start a period.
@@ -62,6 +63,10 @@ def read_texts(
         table = TextTable(text_columns(as_text_table(cells)))
     else:
         table = read_table(source, encoding=encoding, lines=lines)
+    if text is None and group is None and is_wide(table):
+        text = parallel_columns(table)
+    if text is not None and not isinstance(text, str):
+        table, text, group = table.stacked(text), "text", group or "column"
     filters = (
         *(Filter(column=column, values=_texts(values)) for column, values in (keep or {}).items()),
         *(Filter(column=c, low=as_text(low), high=as_text(high)) for c, (low, high) in (between or {}).items()),

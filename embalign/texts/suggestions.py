@@ -17,6 +17,20 @@ def suggested_text(table: TextTable) -> str:
     return by_heading([c for c in worded if 3 * c.mean_length > longest.mean_length], TEXT) or longest.heading
 
 
+def parallel_columns(table: TextTable) -> list[str]:
+    """The text columns, where there are several of like length: two editions of each verse, say."""
+    longest = max(column.mean_length for column in table.columns.values())
+    alike = [c.heading for c in table.columns.values() if c.is_prose and 2 * c.mean_length > longest]
+    return alike if len(alike) > 1 else []
+
+
+def is_wide(table: TextTable) -> bool:
+    """Whether parallel columns are all that could divide the texts into groups."""
+    parallel = parallel_columns(table)
+    others = [column for column in table.columns.values() if column.heading not in parallel]
+    return bool(parallel) and not any(c.is_date or 1 < c.distinct <= _MOST_SUGGESTED_GROUPS for c in others)
+
+
 def suggested_group(table: TextTable, text: str, *, by_date: bool = False) -> Grouping:
     """A column with a telling heading, else the one with the fewest values, else a date cut into periods."""
     varied = [c for c in table.columns.values() if c.distinct > 1 and c.heading != table.heading(text)]

@@ -69,6 +69,13 @@ class TextTable:
             self._measures[heading] = measures
         return self._measures[heading]
 
+    def stacked(self, headings: Sequence[str]) -> "TextTable":
+        """For a table with a text column for each group: a row for each text, with its heading in "column"."""
+        headings = [self.heading(heading) for heading in headings]
+        others = self.cells.drop(columns=[*headings, "column", "text"], errors="ignore")
+        parts = [others.assign(column=heading, text=self.cells[heading]) for heading in headings]
+        return TextTable(pd.concat(parts, ignore_index=True), self.notes)
+
     def save(self, folder: Path) -> None:
         table = pa.Table.from_pandas(self.cells, preserve_index=False)
         with pa.ipc.new_file(str(folder / "cells.arrow"), table.schema) as file:

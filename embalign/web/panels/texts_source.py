@@ -6,6 +6,8 @@ from embalign.compute import texts
 from embalign.jobs import queue
 from embalign.store.items import Item
 from embalign.texts.addresses import SAMPLE_CHOICES, SAMPLE_NAME
+from embalign.texts.labels import listing
+from embalign.texts.suggestions import is_wide, parallel_columns
 from embalign.web import view, widgets
 from embalign.web.panels.texts_choices import Form
 from embalign.web.text import plain
@@ -33,6 +35,8 @@ def chosen_texts() -> tuple[Form, str] | None:
             )
             return Form(None, SAMPLE_CHOICES[preset], preset), SAMPLE_NAME
         st.button("Try with sample texts", icon=":material/science:", on_click=_choose, args=[_SAMPLE])
+        if not uploads:
+            st.caption("State of the Union addresses, by party or by period.")
     return None if chosen is None else (_form_for(uploads[chosen]), uploads[chosen].name)
 
 
@@ -67,7 +71,12 @@ def _form_for(upload: Item) -> Form:
         if pending.job and pending.job.error_kind == "EncodingError" and encoding not in state:
             widgets.encoding_picker(encoding, lambda: None)
         raise
-    if texts.open_table(source).is_plain:
-        tip = plain("For files with one post, verse or sentence on each line. Otherwise each file is one document.")
+    table = texts.open_table(source)
+    if table.is_plain:
+        tip = "For files with one post, verse or sentence on each line. Otherwise each file is one document."
         st.checkbox("Each line is a document", key=lines, help=tip, persist_state="session")
+    elif parallel := parallel_columns(table):
+        label = plain(f"Each of the columns {listing(parallel, 4)} is a group")
+        if st.checkbox(label, is_wide(table), key=f"texts:wide:{upload.id}", persist_state="session"):
+            source = texts.stacked(view.workspace(), source, parallel)
     return Form(source, texts.suggested_choices(source), upload.id)

@@ -49,7 +49,7 @@ def remove(
 
     store = _existing_store()
     workspace = Workspace(store, owners.named(store, owner))
-    chosen = owners.item_named(workspace, item) if item else None
+    chosen = owners.item_named(workspace, item) if item is not None else None
     what = f"the {chosen.kind} “{_printable(chosen.name)}”" if chosen else "all items, jobs and links"
     if not yes:
         typer.confirm(f"Delete {what} of {workspace.owner}?", abort=True)

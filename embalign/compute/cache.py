@@ -17,7 +17,7 @@ from cachetools import FIFOCache, LRUCache
 from embalign.settings import Settings
 from embalign.space import Space
 from embalign.store.items import Item
-from embalign.store.store import Store, removal_listeners
+from embalign.store.store import Store, on_removal
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -109,7 +109,7 @@ def _items_in(value: Any) -> Iterator[Item]:
             yield from _items_in(getattr(value, field.name))
 
 
-@removal_listeners.append
+@on_removal
 def _forget(removed: set[str]) -> None:
     with _lock:
         _removed.update(dict.fromkeys(removed))

@@ -17,7 +17,7 @@ from embalign.jobs.table import Job
 from embalign.jobs.worker import Failure
 from embalign.settings import Settings
 from embalign.store.disk import discard, explaining_full_disk
-from embalign.store.store import Store, removal_listeners
+from embalign.store.store import Store, on_removal
 
 _log = logging.getLogger(__name__)
 _UNEXPECTED = Failure("This job failed through a fault in embalign. The server's log has the details.", "Fault")
@@ -157,7 +157,7 @@ def executor_for(store: Store) -> Executor:
     return _executors.get(store) or _executors.setdefault(store, Executor(store))
 
 
-@removal_listeners.append
+@on_removal
 def _stop_removed(removed: set[str]) -> None:
     for executor in list(_executors.values()):
         executor.abandon(removed)

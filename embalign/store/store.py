@@ -17,8 +17,14 @@ from embalign.store.disk import discard, explaining_full_disk, folder_size, link
 from embalign.store.items import TRANSIENT, Draft, Item, NotAvailable
 from embalign.store.quotas import check_disk
 
-# Called with the keys of removed items and the ids of removed jobs, for higher layers to forget and to stop them.
-removal_listeners: list[Callable[[set[str]], None]] = []
+Listener = Callable[[set[str]], None]
+_listeners: list[Listener] = []
+
+
+def on_removal(listener: Listener) -> Listener:
+    """Call it with the keys of removed items and the ids of removed jobs, for a higher layer to forget or stop them."""
+    _listeners.append(listener)
+    return listener
 
 
 def open_store(home: Path | None = None) -> "Store":
@@ -135,7 +141,7 @@ class Store:
             self._discard_after_commit(self.jobs, set(job_ids))
 
     def _discard_after_commit(self, parent: Path, names: set[str]) -> None:
-        steps = [partial(listener, names) for listener in removal_listeners]
+        steps = [partial(listener, names) for listener in _listeners]
         steps += [partial(discard, parent / name) for name in names]
         for step in (*steps, self.database.scrub) if names else ():
             self.database.after_commit(step)

@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
 from embalign.store.items import Item, NotAvailable
-from embalign.store.store import new_id, removal_listeners
+from embalign.store.store import new_id, on_removal
 from embalign.store.workspace import Workspace
 from embalign.web import view
 from embalign.web.addresses import api
@@ -68,7 +68,7 @@ def _make(found: _Offer, workspace: Workspace) -> bytes | Iterable[bytes]:
     return found.content()
 
 
-@removal_listeners.append
+@on_removal
 def _withdraw(removed: set[str]) -> None:
     """An offer would keep deleted data in memory, and its files open, for as long as the tab."""
     for reference in _offers.valuerefs():

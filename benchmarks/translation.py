@@ -7,17 +7,23 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 import embalign
 from benchmarks.common import SHARED, isolated, large_pair, report, timed
 from embalign.analysis.alignment import Alignment
 from embalign.analysis.dictionary_check import check_dictionary
-from embalign.analysis.evaluation import Evaluation, on_dictionary
+from embalign.analysis.evaluation import Evaluation, on_dictionary, on_held_out
+from embalign.analysis.passage import agreement
 from embalign.analysis.seed_lists import locate_seeds
+from embalign.compute.spaces import open_space
 from embalign.space import Space
+from embalign.store.demo import DEMO, demo_space
 
 Pairs = list[tuple[str, str]]
 Answers = dict[str, str]
+
+VERSES = range(50, 30_000, 150)
 
 
 def dictionary(part: str) -> Pairs:
@@ -84,7 +90,31 @@ def planted_errors(a: Space, b: Space, train: Pairs, kind: str, pool: list[str])
     report(f"Wrong entries among the top {len(planted)} flags, {kind}", f"{found / len(planted):.1%}", "80%")
 
 
+def bibles() -> None:
+    """The demo's seeds come from shared verses, so they are words with one clear counterpart."""
+    english = open_space(demo_space("bible-en"))
+    verses = pd.read_parquet(SHARED / "data" / "bibles" / "verses.parquet").pivot(
+        index="verse_id", columns="language", values="text"
+    )
+    for language in ("es", "ko"):
+        pair = embalign.align(english, open_space(demo_space(f"bible-{language}")), DEMO / f"en-{language}.tsv")
+        found = on_held_out(pair)
+        facts = f"{found.accuracy():.1%}, confidence {found.words.confidence.mean():.1%}"
+        report(
+            f"P@1, {pair.b.name}, {len(found.words)} held-out seeds", f"{facts}, map alone {pair.quality.accuracy:.1%}"
+        )
+        true, following = (
+            np.array(
+                [agreement(pair.map, verses.en.iloc[row], verses[language].iloc[row + step]).score for row in VERSES]
+            )
+            for step in (0, 1)
+        )
+        facts = f"{np.median(true):.2f} against {np.median(following):.2f}, higher for {np.mean(true > following):.0%}"
+        report(f"  match of {len(VERSES)} verses: own translation against the next verse", facts)
+
+
 def main() -> None:
+    bibles()
     paths, train, test = large_pair(), dictionary("train"), dictionary("test")
     a, b = map(embalign.load, paths)
     pair = embalign.align(a, b, train)

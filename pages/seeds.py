@@ -29,17 +29,15 @@ if pair.is_underdetermined:
             st.button("Add the automatic seeds", on_click=view.edit, args=[{"seeds.add_automatic": True}])
 
 with st.spinner("Testing each seed…", show_time=True):
-    figure, table = fit_exhibits(comparison)
+    figure, table, moved = fit_exhibits(comparison)
 left, right = st.columns(2, gap="medium")
 with left:
     show_figure(figure, on_click=None)
 with right:
-    st.markdown("**The seeds that fit worst**")
+    st.markdown(f"**{table.title}**")
     show_table(table, actions=remover(table), height=330)
 
-facts = [f"{MAP_NAMES[pair.map.method]} on {len(pair.seeds):,} seeds."]
-if pair.recipe.prune:
-    facts.append(f"Those that proved to have moved were left out: {(table.frame.Status != 'used').sum():,}.")
+facts = [f"{MAP_NAMES[pair.map.method]} on {len(table.frame):,} seeds."]
 if len(pair.recipe.extra):
     facts.append(f"Further pairs found and added: {len(pair.recipe.extra):,}.")
 if quality.accuracy is not None:
@@ -56,6 +54,9 @@ st.caption(
     "on words that the map never saw. It says that the spaces line up, not that any one difference is real."
 )
 
+if len(moved.frame):
+    with st.expander(f"{moved.title}: {len(moved.frame):,}"):
+        show_table(moved)
 if len(pair.listed.removed):
     with st.container(horizontal=True, vertical_alignment="center"):
         removed = pair.a.vocabulary.take(pair.listed.removed.rows_a)

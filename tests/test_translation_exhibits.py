@@ -1,12 +1,19 @@
 import json
+from contextlib import suppress
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from embalign import InputError
+from embalign import InputError, Space, align
+from embalign.analysis.dictionary_check import check_dictionary, seed_fit
+from embalign.analysis.evaluation import on_held_out
 from embalign.compute import dictionaries, seeds, translation
 from embalign.compute.comparison import comparison_of
 from embalign.compute.spaces import space_draft
 from embalign.jobs import queue
+from embalign.report.seeds import fit_figure
 from embalign.study import Study
 from tests.planted_pairs import as_text, same_language, two_languages
 
@@ -23,11 +30,12 @@ def bilingual(workspace, tmp_path):
     return stored(workspace, tmp_path, a, b).edited(own), dictionary
 
 
-def test_the_seed_that_moved_leads_the_table_and_is_left_out(workspace, tmp_path):
+def test_the_seed_that_moved_is_left_out(workspace, tmp_path):
     a, b = same_language()
     b.vectors[7] *= -1
-    figure, table = seeds.exhibits(workspace, stored(workspace, tmp_path, a, b))
-    assert list(table.frame.iloc[0]) == ["w7", pytest.approx(-1, abs=0.05), "moved, left out"]
+    figure, used, table = seeds.exhibits(workspace, stored(workspace, tmp_path, a, b))
+    assert list(table.frame.iloc[0]) == ["w7", pytest.approx(-1, abs=0.05)]
+    assert "w7" not in set(used.frame.Seed)
     assert figure.numbers["seeds"].iloc[-1] > 0.99 > 0.01 > figure.numbers["random pairs"].iloc[-1]
     assert "Procrustes" in table.method
 
@@ -73,3 +81,27 @@ def test_too_many_words_or_none_are_refused(workspace, bilingual):
     for text in (", ,", " ".join(f"w{number}" for number in range(2001))):
         with pytest.raises(InputError, match="from 1 to 2,000"):
             translation.translated(comparison_of(workspace, bilingual[0]), False, text)
+
+
+@given(
+    st.integers(0, 99), st.sampled_from([1, 3, 5, 12, 45, 130]), st.sampled_from([1, 2, 7]), st.booleans(), st.data()
+)
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_tiny_and_degenerate_spaces_give_finite_numbers_or_a_message(seed, size, dimensions, shared, data):
+    rng = np.random.default_rng(seed)
+    a, b = (
+        Space([f"{prefix}{row}" for row in range(size)], rng.choice([-1, 1, 2], (size, dimensions + extra)))
+        for prefix, extra in (("a", 0), ("a" if shared else "b", seed % 2))
+    )
+    pairs = [(word, b.words[rng.integers(size)]) for word in a.words[: data.draw(st.integers(0, size))]]
+    options = {
+        "method": data.draw(st.sampled_from(["automatic", "linear", "whitened"])),
+        "add_automatic": seed % 3 == 0,
+    }
+    with suppress(InputError):
+        pair = align(a, b, data.draw(st.sampled_from([None, pairs])), **options)
+        assert np.isfinite(fit_figure(pair, seed_fit(pair), "").numbers).all(axis=None)
+        for reverse in (False, True):
+            assert pair.translator(reverse).table(np.arange(size)).confidence.between(0, 1).all()
+            assert np.isfinite(on_held_out(pair, reverse).by_frequency()).all(axis=None)
+        assert check_dictionary(pair).doubt.between(0, 1).all()

@@ -11,6 +11,8 @@ from embalign.search import Floats
 
 FEWEST_WORDS = 80
 _NETWORKS = 3
+# A thousand seeds cannot vouch for more.
+_MOST_CONFIDENT = 0.99
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Reranker:
         scores = np.mean([probability(network, features) for network in self.networks], axis=0)
         # A trend among the seeds is not carried on to words that are far rarer than any of them.
         winner = probability(self.calibration, _lead(scores, np.clip(log_ranks, *self.taught_ranks)))[:, None]
+        winner = np.minimum(winner, _MOST_CONFIDENT)
         return scores, np.where(scores == scores.max(axis=1, keepdims=True), winner, np.minimum(scores, winner))
 
 

@@ -58,7 +58,7 @@ class Evaluation:
 
     def by_threshold(self) -> pd.DataFrame:
         """If only answers at or above a threshold are kept: threshold, words, kept (their share) and accuracy."""
-        thresholds = np.arange(20) / 20
+        thresholds = np.arange(10) / 10
         kept = self.words["confidence"].to_numpy() >= thresholds[:, None]
         words, right = kept.sum(axis=1), (kept & (self.words["place"].to_numpy() == 1)).sum(axis=1)
         table = pd.DataFrame({"threshold": thresholds, "words": words, "kept": words / len(self.words)})

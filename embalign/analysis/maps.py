@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,19 +65,21 @@ class Map:
 
         Only candidates are ever asked about, so each is computed when first needed, and kept.
         """
-        known, rows, cosines = self._suitors
-        new = np.unique(rows_b[~known[rows_b]])
-        if len(new):
-            found, cosines[new] = top_k(self.b.unit(new), self._reference, rows.shape[1])
-            rows[new] = self.a.space.by_frequency[found]
-            known[new] = True
-        return rows[rows_b], cosines[rows_b]
+        asked, rows, cosines = self._suitors[0]
+        if len(new := np.setdiff1d(rows_b, asked)):
+            found, near = top_k(self.b.unit(new), self._reference, rows.shape[1])
+            places, parts = np.searchsorted(asked, new), (new, self.a.space.by_frequency[found], near)
+            # Replaced whole, so that another thread reads either the old or the new.
+            asked, rows, cosines = self._suitors[0] = tuple(
+                np.insert(old, places, part, axis=0) for old, part in zip((asked, rows, cosines), parts, strict=True)
+            )
+        places = np.searchsorted(asked, rows_b)
+        return rows[places], cosines[places]
 
     @cached_property
-    def _suitors(self) -> tuple[NDArray[np.bool_], Rows, Floats]:
-        # The system gives memory to zeros only where they are written.
-        shape = len(self.b.space), min(HUB_NEIGHBOURS + 1, len(self.a.space))
-        return np.zeros(shape[0], dtype=bool), np.zeros(shape, dtype=np.int64), np.zeros(shape, dtype=np.float32)
+    def _suitors(self) -> list[tuple[NDArray[Any], ...]]:
+        shape = 0, min(HUB_NEIGHBOURS + 1, len(self.a.space))
+        return [(np.empty(0, dtype=np.int64), np.empty(shape, dtype=np.int64), np.empty(shape, dtype=np.float32))]
 
     @cached_property
     def _reference(self) -> Floats:

@@ -64,7 +64,7 @@ def best_recipe(recipe: Recipe, seeds: Seeds, methods: list[str], growth: Growth
     if growth:
         grown = best_method(_grow(best, trial, growth.barred))
         # Names and numbers, which most shared spellings are, lose a little to growth while real translations gain.
-        tolerance = 0.97 if growth.from_dictionary else 0.85
+        tolerance = 1 if growth.from_dictionary else 0.85
         best = grown if grown.score > max(tolerance * best.score, _WORTH_GROWING) else best
     return replace(best.recipe, prune=recipe.prune, tuned=True)
 

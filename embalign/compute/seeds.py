@@ -12,10 +12,15 @@ from embalign.study import Study
 
 
 @cached
-def fit_exhibits(comparison: Comparison) -> tuple[Figure, Table]:
+def fit_exhibits(comparison: Comparison) -> tuple[Figure, Table, Table]:
+    """The figure, the seeds in use, and those that were left out because they moved."""
     pair, method = comparison.alignment, comparison.method
     fit = seed_fit(pair)
-    return fit_figure(pair, fit, method), fit_table(pair, fit, method)
+    return (
+        fit_figure(pair, fit, method),
+        fit_table(pair, fit[fit["used"]], "seeds", "The seeds that fit worst", method),
+        fit_table(pair, fit[~fit["used"]], "moved-seeds", "Shared words left out because they moved", method),
+    )
 
 
 def unused_seeds(comparison: Comparison) -> Table:
@@ -24,6 +29,6 @@ def unused_seeds(comparison: Comparison) -> Table:
 
 def exhibits(workspace: Workspace, study: Study) -> Iterator[Exhibit]:
     comparison = comparison_of(workspace, study)
-    yield from fit_exhibits(comparison)
-    if comparison.alignment.listed.unused:
-        yield unused_seeds(comparison)
+    figure, *tables = fit_exhibits(comparison)
+    yield figure
+    yield from (table for table in (*tables, unused_seeds(comparison)) if len(table.frame))

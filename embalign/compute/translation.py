@@ -40,14 +40,20 @@ class Translated:
 
 @cached
 def example_words(comparison: Comparison, reverse: bool) -> str:
-    """Frequent words outside the dictionary whose surest translation is another word."""
-    translator = comparison.alignment.translator(reverse)
+    """Frequent words outside the dictionary that translate well, or within a language those that become others."""
+    pair = comparison.alignment
+    translator = pair.translator(reverse)
     a, b = translator.clues.a, translator.clues.b
     rows = a.by_frequency[min(100, len(a) // 10) : 20_000]
     unseen = rows[~np.isin(rows, translator.seeds.rows_a)] if translator.is_dictionary else rows
-    best = translator.table((unseen if len(unseen) else rows)[: np.clip(20_000_000 // len(b), 20, 1500)], 1)
-    best["suits"] = (best.word != best.translation) & best.word.map(str.isalpha)
-    words = best.sort_values(["suits", "confidence"], ascending=False, kind="stable").word[:_EXAMPLES]
+    rows = (unseen if len(unseen) else rows)[:1500]
+    if pair.same_language:
+        twins = pair.matching.partners[reverse][rows]
+        rows = rows[np.argsort(np.where(twins == MISSING, 1, translator.map.similarity(rows, twins)), kind="stable")]
+    best = translator.table(rows[: np.clip(5_000_000 // len(b), 20, 100)], 1)
+    best["suits"] = (best.word != best.translation) & best.word.map(lambda word: word.isalpha() and len(word) > 1)
+    best["sure"] = best.confidence >= best.confidence.quantile(0.7)
+    words = best.sort_values(["suits", "sure"], ascending=False, kind="stable").word[:_EXAMPLES]
     return ", ".join(word if word.isalpha() else f'"{word}"' for word in words)
 
 

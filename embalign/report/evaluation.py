@@ -46,9 +46,10 @@ def frequency_figure(judged: Evaluation, subtitle: str) -> Figure:
 
 def threshold_figure(judged: Evaluation, subtitle: str) -> Figure:
     steps = judged.by_threshold()
+    lowest = steps.accuracy.min()
     line = {"type": "scatter", "mode": "lines+markers+text", "x": steps.kept, "y": steps.accuracy, "showlegend": False}
     labels = {
-        "text": [f"≥ {threshold:.2f}" for threshold in steps.threshold],
+        "text": [f"≥ {threshold:.1f}" if threshold else "all" for threshold in steps.threshold],
         "textposition": "auto",
         "hovertemplate": "%{text}: %{x:.0%} kept, %{y:.0%} of them right<extra></extra>",
     }
@@ -60,8 +61,8 @@ def threshold_figure(judged: Evaluation, subtitle: str) -> Figure:
         "is at least its label.",
         traces=[line | labels | {"marker": _RIGHT | {"size": 6}}],
         layout={
-            "xaxis": _SHARE | {"title": {"text": "Coverage: share of words kept"}},
-            "yaxis": _SHARE | {"title": {"text": "Accuracy of those kept"}},
+            "xaxis": {"tickformat": ".0%", "title": {"text": "Coverage: share of words kept"}},
+            "yaxis": _SHARE | {"title": {"text": "Accuracy of those kept"}, "range": [max(0, lowest - 0.15), 1.05]},
         },
         height=420,
         numbers=steps,

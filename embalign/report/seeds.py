@@ -37,7 +37,7 @@ def fit_figure(pair: Alignment, fit: pd.DataFrame, method: str) -> Figure:
         key="seed-fit",
         title="How close the seeds come",
         subtitle=versus(pair.a.name, pair.b.name),
-        note=f"{MAP_NAMES[pair.map.method]} on {len(fit):,} seeds, each placed by a map that never saw it. "
+        note=f"{MAP_NAMES[pair.map.method]}. Each of {len(fit):,} seeds is placed by a map that never saw it. "
         + pair.quality.summary,
         traces=[trace | {"x": middles, "hovertemplate": hover} for trace in traces],
         layout={
@@ -57,18 +57,16 @@ def fit_figure(pair: Alignment, fit: pd.DataFrame, method: str) -> Figure:
     )
 
 
-def fit_table(pair: Alignment, fit: pd.DataFrame, method: str) -> Table:
+def fit_table(pair: Alignment, fit: pd.DataFrame, key: str, title: str, method: str) -> Table:
     first, second = word_headings(pair)
     names = {"word": first, "partner": second}
     if fit["word"].equals(fit["partner"]):
         names = {"word": "Seed"}
     frame = fit[[*names, "similarity"]].rename(columns=names | {"similarity": "Similarity"})
-    if pair.recipe.prune:
-        frame["Status"] = np.where(fit["used"], "used", "moved, left out")
     return Table(
-        key="seeds",
-        title="The seeds, worst fitting first",
-        frame=frame,
+        key=key,
+        title=title,
+        frame=frame.reset_index(drop=True),
         words=tuple(names.values()),
         formats={"Similarity": "%.2f"},
         help={"Similarity": _SIMILARITY},

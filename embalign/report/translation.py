@@ -1,5 +1,7 @@
 """Translations of words, of a sum of words and of a passage."""
 
+from typing import Any
+
 import pandas as pd
 
 from embalign.analysis.translation import Translator
@@ -10,7 +12,7 @@ MOST_COLUMNS = 6
 SHADE = "rgba(0,158,115,{:.2f})"
 MEANINGS = {
     "confidence": "Confidence is the chance that a dictionary like the seeds would list this translation.",
-    "similarity": "Similarity is the cosine after alignment, not a probability of being right.",
+    "similarity": "Similarity is the cosine after alignment, not a probability. Words that lie near everything rank lower.",
 }
 
 
@@ -37,16 +39,15 @@ def words_figure(translator: Translator, table: pd.DataFrame) -> Figure:
     """A column for each of the first few words, with its translations down the rows."""
     words = table["word"].unique()
     shown, measure = table[table["word"].isin(words[:MOST_COLUMNS])], translator.measure
-    labels = [
-        f"{word(row.translation)}{' ✓' * row.known}  <b>{as_text(row.confidence, measure)}</b>"
-        for row in shown.itertuples()
-    ]
+    labels = [_cell(row, measure) for row in shown.itertuples()]
     column = pd.factorize(shown["word"])[0]
     grid = {"type": "heatmap", "x": column, "y": shown["rank"], "z": shown["confidence"], "zmin": 0, "zmax": 1}
     style = {"colorscale": [[0, SHADE.format(0.04)], [1, SHADE.format(0.65)]], "showscale": False, "xgap": 4, "ygap": 2}
     text = {"text": labels, "texttemplate": "%{text}", "textfont": {"color": INK}, "hoverinfo": "skip"}
     bare = {"showgrid": False, "zeroline": False, "showline": False, "ticks": "", "fixedrange": True}
     note = MEANINGS[measure] + " ✓ The seed dictionary has it." * bool(shown["known"].any())
+    if measure == "confidence":
+        note += " No figure: under 1%."
     if len(words) > MOST_COLUMNS:
         note += f" The first {MOST_COLUMNS} of {len(words):,} words."
     names = [f"<b>{word(each)}</b>" for each in words[:MOST_COLUMNS]]
@@ -67,9 +68,16 @@ def words_figure(translator: Translator, table: pd.DataFrame) -> Figure:
     )
 
 
+def _cell(row: Any, measure: str) -> str:
+    unlikely = measure == "confidence" and row.confidence < 0.005
+    return (
+        word(row.translation) + " ✓" * row.known + ("" if unlikely else f"  <b>{as_text(row.confidence, measure)}</b>")
+    )
+
+
 def as_text(value: float, measure: str) -> str:
-    """A confidence never reads as certain, and a similarity never as a percentage."""
-    return f"{min(value, 0.99):.0%}" if measure == "confidence" else f"{value:.2f}"
+    """A similarity never reads as a percentage."""
+    return f"{value:.2f}" if measure == "similarity" else f"{value:.0%}"
 
 
 def words_table(translator: Translator, table: pd.DataFrame, key: str = "translation-table") -> Table:

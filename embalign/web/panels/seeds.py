@@ -1,7 +1,8 @@
 """The inputs of the Seeds page, and removing seeds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -26,27 +27,28 @@ def seed_inputs() -> None:
             )
         if source == "frequent":
             widgets.bound(st.number_input, "How many", "seeds.count", min_value=1, step=100, width=150)
-        if source == "own":
-            with st.popover("Edit or upload", icon=":material/edit:"):
-                list_input("Words, or a pair on each line", "seeds.own", "the, of, and\n\nor\n\nhouse casa\nking rey")
-                widgets.bound(st.toggle, "The second space's word comes first", "seeds.swapped")
         with st.popover("Expert settings", icon=":material/tune:"):
             _expert_settings()
+    if source == "own":
+        list_input("Words, or a pair on each line", "seeds.own", "the, of, and\nor: house casa", st.columns(2))
 
 
-def list_input(label: str, path: str, placeholder: str) -> None:
+def list_input(label: str, path: str, placeholder: str, places: Sequence[Any] = ()) -> None:
     """A list that is typed, pasted from a spreadsheet or uploaded. One too long to edit here is only counted."""
 
     def take(file: Path, encoding: str | None) -> None:
         view.edit({path: seed_text(file, encoding=encoding)})
 
     text = view.study().get(path)
-    if len(text) > _LONGEST_EDITED:
-        st.caption(f"A list of {len(text.strip().splitlines()):,} lines.")
-        st.button("Clear the list", key=f"clear:{path}", on_click=view.edit, args=[{path: ""}])
-    else:
-        widgets.bound(st.text_area, label, path, placeholder=placeholder, height=150)
-    widgets.list_file("Or a text file or spreadsheet", path, take)
+    typed, uploaded = places or (st.container(), st.container())
+    with typed:
+        if len(text) > _LONGEST_EDITED:
+            st.caption(f"A list of {len(text.strip().splitlines()):,} lines.")
+            st.button("Clear the list", key=f"clear:{path}", on_click=view.edit, args=[{path: ""}])
+        else:
+            widgets.bound(st.text_area, label, path, placeholder=placeholder, height=96)
+    with uploaded:
+        widgets.list_file("Or a text file or spreadsheet", path, take)
 
 
 def remover(table: Table) -> dict[str, Callable[[pd.Series], None]]:
@@ -75,4 +77,5 @@ def _expert_settings() -> None:
         "held-out seeds do worse for it.",
     )
     widgets.bound(st.toggle, "Add the automatic seeds to mine", "seeds.add_automatic")
+    widgets.bound(st.toggle, "My pairs have the second space's word first", "seeds.swapped")
     list_input("Spellings to treat as one word", "seeds.variants", "colour color")

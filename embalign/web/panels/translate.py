@@ -36,14 +36,14 @@ def words_view(comparison: Comparison) -> None:
         if translator.reranker is None:
             st.caption(
                 "These are plain similarities. To learn a confidence, the seeds must be a dictionary of at least 100 "
-                "words. The order also holds back words that lie near everything, so it need not follow the similarity."
+                "words."
             )
         if found.rare:
             st.caption(
                 plain(f"Far rarer than most seeds, so the confidence is untested: {', '.join(found.rare[:12])}.")
             )
         if example:
-            st.caption("These examples are among the surest. “How good is it?” shows how words fare in general.")
+            st.caption("These examples were picked to show well. “How good is it?” tells how words fare in general.")
         with st.expander("As a table"):
             show_table(found.table)
 
@@ -73,7 +73,10 @@ def arithmetic_view() -> None:
             across = translation.sum_across(comparison, asked.reverse, expression)
             st.markdown(f"**{plain(across.title)}**")
             show_table(across)
-    st.caption("The words that you typed, and their own translations, are left out: they would usually come first.")
+    st.caption(
+        "The words that you typed, and their own translations, are left out: they would usually come first. Across the "
+        "map, words that lie near everything rank lower than their similarity alone would put them."
+    )
 
 
 def text_view(comparison: Comparison) -> None:

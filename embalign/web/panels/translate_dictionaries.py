@@ -43,6 +43,8 @@ def _reading(found: Evaluation) -> list[str]:
     sentences = [f"Judged on {len(right):,} {found.judged_on}: the 95% interval is {low:.0%} to {high:.0%}."]
     if alike.any() and not alike.all():
         sentences.append(f"Without the {alike.sum():,} that are spelled alike, {right[~alike].mean():.1%} are right.")
+    if found.judged_on == "held-out seeds":
+        sentences.append("Words unlike the seeds, such as those with no clear counterpart, will do worse.")
     if found.measure == "confidence":
         sentences.append(
             "The Seeds page judges the map alone, before the answers are re-ranked, so its figure differs."

@@ -1,0 +1,36 @@
+from tests.planted_pairs import as_text
+
+
+def test_seeds_can_be_chosen_and_a_useless_choice_stops_the_other_pages(visitor):
+    visitor.open("seeds").figure("seed-fit")
+    assert "The alignment is good" in visitor.text
+    assert "Shared words left out because they moved" in visitor.text
+
+    assert "The function words are English" in visitor.click("Function words").text
+    assert "no seeds yet" in visitor.click("My own").text
+    visitor.type("Words, or a pair on each line", "peace, war, </s>, *x*")
+    assert "2 of 4 can be used" in visitor.text
+    assert visitor.field("Words, or a pair on each line").input_value() == "peace, war, </s>, *x*"
+
+    nonsense = zip(
+        ["peace", "war", "water", "trade", "the", "women", "africa"], ["seven", "oil", "must", "sea", "session", "by", "debt"], strict=True
+    )
+    visitor.type("Words, or a pair on each line", as_text(nonsense))
+    assert "no better than chance" in visitor.text
+    assert "no better than chance" in visitor.go("Translate").text
+    assert not visitor.page.locator("[data-drawn]").count()
+    assert "The alignment is good" in visitor.click("Choose the seeds").click("Add the automatic seeds").text
+
+
+def test_an_uploaded_list_is_used_and_its_worst_seed_removed_in_a_click(visitor, tmp_path):
+    (tmp_path / "seeds.csv").write_text("word;note\npeace;1\nwar;2\nwater;3\ntrade;4\nunion;5\nqqq;6\n")
+    visitor.open("seeds").click("My own").page.locator("input[type=file]").first.set_input_files(tmp_path / "seeds.csv")
+    visitor.wait_for("Not used: 1 of the entries")
+    worst = visitor.cells()[0]
+    table = visitor.main.get_by_test_id("stDataFrame").first
+    table.scroll_into_view_if_needed()
+    box = table.bounding_box()
+    visitor.page.mouse.move(box["x"] + box["width"] - 60, box["y"] + 52)
+    visitor.page.mouse.click(box["x"] + box["width"] - 60, box["y"] + 52, delay=100)
+    assert worst not in visitor.wait_for(f"Removed by you (1): {worst}").cells()
+    assert visitor.click("Restore them").cells()[0] == worst

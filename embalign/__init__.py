@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from embalign.texts.training import train as train
     from embalign.texts.usage import usage_test as usage_test
 
+__version__ = "0.1.0"
+
 # Imported on first use, so that `embalign --help` does not wait for numpy and pandas.
 _HOMES = {
     "InputError": "errors",

@@ -1,29 +1,236 @@
-"""The `embalign` command."""
+"""The `embalign` command. Each command imports what it needs, so that `--help` answers at once."""
 
-from typing import Annotated
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+from typer import Argument, Option
 
-app = typer.Typer(no_args_is_help=True, add_completion=False)
+from embalign import admin
+from embalign.errors import InputError
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-@app.callback()
-def about() -> None:
-    """See where two groups, periods or languages use words differently."""
+    from embalign.compute.texts import Preview
+    from embalign.jobs.queue import Progress
+
+app = typer.Typer(
+    help="See where two groups, periods or languages use words differently.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(admin.app, name="admin")
+
+SpaceName = Annotated[str, Argument(help="A vector file, or a name in the library.")]
+Seeds = Annotated[str | None, Option(help="A file of words or pairs, or: function-words, frequent.")]
+Encoding = Annotated[str | None, Option(help="Of files that are not Unicode, such as cp1252.")]
 
 
 @app.command()
-def serve(host: Annotated[str, typer.Option()] = "127.0.0.1", port: int = 8501) -> None:
+def serve(
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines connect.")] = "127.0.0.1", port: int = 8501
+) -> None:
     """Serve the dashboard."""
     from streamlit.web import cli
 
     from embalign.settings import APP_FOLDER
+    from embalign.store.store import open_store
 
-    cli.main(["run", str(APP_FOLDER / "app.py"), "--server.address", host, "--server.port", str(port)])
+    open_store()  # a store that cannot be used is refused here, in plain words
+    # With an address for the browser, Streamlit does not ask an outside service for this machine's.
+    options = ["--server.address", host, "--server.port", str(port), "--browser.serverAddress", host]
+    cli.main(["run", str(APP_FOLDER / "app.py"), *options])
+
+
+@app.command()
+def add(
+    files: Annotated[list[Path], Argument(exists=True, help="Vectors in any format, with their side files.")],
+    name: Annotated[str | None, Option(help="Of the space, or of the collection if there are several.")] = None,
+    encoding: Encoding = None,
+    load_anyway: Annotated[bool, Option("--load-anyway", help="Keep what there is of an incomplete file.")] = False,
+) -> None:
+    """Put spaces in the library that every visitor sees."""
+    from embalign.compute import commands, uploads
+    from embalign.jobs import queue
+
+    library = commands.library()
+    library.store.clear_leftovers()
+    plan = uploads.reading_plan(files, name=name, encoding=encoding, load_anyway=load_anyway)
+    with _progress_bar(plan.title) as on_progress:
+        stored = queue.run(library, plan, on_progress)
+    for item in stored:
+        size = f": {item.meta['words']:,} words, {item.meta['dimensions']} dimensions" if item.kind == "space" else ""
+        print(f"Added the {item.kind} “{item.name}”{size}.", *item.meta.get("notes", ()), sep="\n  ")
+
+
+@app.command("list")
+def list_spaces() -> None:
+    """List the library's spaces."""
+    from embalign.compute.commands import library
+
+    print(f"{'id':<12} {'words':>10} {'dimensions':>10}  name")
+    for item in library().items("space"):
+        print(f"{item.id[:12]} {item.meta['words']:>10,} {item.meta['dimensions']:>10}  {item.name}")
+
+
+@app.command()
+def compare(
+    a: SpaceName,
+    b: SpaceName,
+    seeds: Seeds = None,
+    out: Annotated[Path | None, Option(dir_okay=False, help="Write a replication package, such as study.zip.")] = None,
+    top: Annotated[int, Option(min=1, help="How many words to print.")] = 20,
+    encoding: Encoding = None,
+) -> None:
+    """Align two spaces and print the words that differ most."""
+    from embalign.compute import commands, replication
+    from embalign.compute.comparison import comparison_of
+    from embalign.compute.evidence import evidence
+    from embalign.jobs.queue import settled
+
+    with commands.passing_workspace() as workspace:
+        study = commands.study_of(workspace, a, b, seeds, encoding)
+        comparison = comparison_of(workspace, study)
+        pair = comparison.alignment
+        _say(*pair.a.notes, *pair.b.notes, *pair.notes, pair.quality.summary)
+        if pair.quality.no_better_than_chance:
+            raise InputError("No ranking can rest on this alignment. Give other seeds with --seeds.")
+        ranking = pair.misaligned(settled(workspace, lambda: evidence(workspace, comparison.a, comparison.b)).test)
+        _print(ranking.filter(["word", "score", "distance", "match", "q"]).head(top))
+        if out:
+            package = settled(workspace, lambda: replication.gather(workspace, study, ["seeds", "map", "misaligned"]))
+            out.write_bytes(package.zipped())
+            _say(f"Wrote {out}.")
+
+
+@app.command()
+def translate(
+    a: SpaceName,
+    b: SpaceName,
+    words: Annotated[list[str], Argument(help="Words of the first space.")],
+    seeds: Seeds = None,
+    top: Annotated[int, Option(min=1, help="How many translations to print for each word.")] = 10,
+    encoding: Encoding = None,
+) -> None:
+    """Translate words from one space into the other."""
+    from embalign.analysis.aligning import align_as
+    from embalign.compute import commands
+
+    settings = commands.seed_settings(seeds, a, b, encoding)
+    pair = align_as(commands.space_named(a, encoding), commands.space_named(b, encoding), settings)
+    table = pair.translate(words, k=top)
+    _say(*pair.notes)
+    _print(
+        table[["word", "rank", "translation", "confidence"]].rename(columns={"confidence": table["measure"].iloc[0]})
+    )
+
+
+@app.command()
+def train(
+    texts: Annotated[list[Path], Argument(exists=True, help="Tables of documents, or a zip with a folder a group.")],
+    out: Annotated[Path, Option(file_okay=False, help="The folder for <group>.vec and <group>.vocab.")],
+    text: Annotated[str | None, Option(help="The column of texts.")] = None,
+    group: Annotated[str | None, Option(help="The column of groups, dates or years.")] = None,
+    speaker: Annotated[str | None, Option(help="The column of who produced each document.")] = None,
+    periods: Annotated[int | None, Option(min=1, help="Cut the group column into periods of this many years.")] = None,
+    method: Literal["counts", "skip-gram", "cbow", "fasttext"] = "counts",
+    dimensions: Annotated[int | None, Option(min=2, max=1000)] = None,
+    window: Annotated[int | None, Option(min=1, max=50)] = None,
+    min_count: Annotated[int | None, Option(min=1)] = None,
+    seed: Annotated[int | None, Option(min=0, max=2**32 - 1)] = None,
+    keep_case: Annotated[bool, Option("--keep-case")] = False,
+    phrases: Annotated[bool, Option("--phrases", help="Join frequent phrases.")] = False,
+    encoding: Encoding = None,
+) -> None:
+    """Train a space for each group of texts."""
+    from embalign.compute import commands, training
+    from embalign.formats.writing import save
+    from embalign.store.disk import file_stems
+    from embalign.texts.tokens import Tokenising
+    from embalign.texts.training import Training
+
+    def on_preview(preview: "Preview") -> None:
+        _say(preview.sizes.to_string(), *preview.notes, *preview.cautions)
+
+    chosen = {"method": method, "dimensions": dimensions, "window": window, "min_count": min_count, "seed": seed}
+    settings = Training.model_validate({name: value for name, value in chosen.items() if value is not None})
+    out.mkdir(parents=True, exist_ok=True)
+    with commands.passing_workspace() as workspace, _progress_bar("Training") as on_progress:
+        spaces = training.train_files(
+            workspace,
+            [path.resolve() for path in texts],
+            settings,
+            Tokenising(keep_case=keep_case, phrases=phrases),
+            encoding=encoding,
+            on_preview=on_preview,
+            on_progress=on_progress,
+            text=text,
+            group=group,
+            speaker=speaker,
+            periods=periods,
+        )
+        for stem, space in zip(file_stems(list(spaces)), spaces.values(), strict=True):
+            save(space, out / f"{stem}.vec", counts=out / f"{stem}.vocab")
+            _say(*space.notes)
+            print(f"Wrote {out / stem}.vec: {len(space):,} words.")
+
+
+@app.command()
+def reproduce(
+    package: Annotated[Path, Argument(exists=True, dir_okay=False, help="A study.zip.")],
+    spaces: Annotated[list[str], Argument(help="Its spaces: vector files, or names in the library.")],
+    encoding: Encoding = None,
+) -> None:
+    """Compute a replication package again. Exits with 0 only if the same numbers come out."""
+    from embalign.compute import commands, reproduction
+    from embalign.jobs.queue import settled
+    from embalign.report.agreement import TOLERANCE
+
+    contents = reproduction.read_package(package)
+    with commands.passing_workspace() as workspace, workspace.store.scratch_folder() as folder:
+        given = [(name, commands.item_named(workspace, name, encoding)) for name in spaces]
+        reproduction.check_inputs(contents.manifest, given)
+        *_, saved = map(workspace.add, reproduction.package_drafts(contents, package.stem, folder))
+        found = settled(workspace, lambda: reproduction.differences(workspace, contents, saved))
+    for name, difference in sorted(found.items()):
+        print(f"DIFFERS  {name}: {difference}" if difference else f"agrees   {name}")
+    if differing := sum(map(bool, found.values())):
+        made_with = ", ".join(f"{library} {version}" for library, version in contents.manifest.versions.items())
+        raise InputError(f"{differing} of {len(found)} tables differ. The package was made with {made_with}.")
+    print(f"All {len(found)} tables agree within {TOLERANCE}.")
+
+
+def _say(*sentences: str) -> None:
+    """Remarks go to standard error, so that standard output holds only the result."""
+    for sentence in dict.fromkeys(sentences):
+        print(sentence, file=sys.stderr)
+
+
+def _print(table: "pd.DataFrame") -> None:
+    print(table.to_string(index=False, float_format="{:.3f}".format, na_rep=""))
+
+
+@contextmanager
+def _progress_bar(title: str) -> Iterator[Callable[["Progress"], None]]:
+    from rich import console, markup, progress
+
+    with progress.Progress(console=console.Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        line = bar.add_task(markup.escape(title), total=1)
+        yield lambda report: bar.update(line, completed=report.fraction)
 
 
 def main() -> None:
-    app()
+    warnings.formatwarning = lambda message, *_, **__: f"{message}\n"
+    try:
+        app()
+    except (InputError, OSError) as error:
+        sys.exit(f"embalign: {error}")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,43 @@
 import streamlit as st
 
-st.title("Spaces")
+from embalign.compute import ranking
+from embalign.compute.examples import examples, first_study
+from embalign.web import view
+from embalign.web.exhibits import show_figure
+from embalign.web.panels import library, vector_upload
+from embalign.web.progress import working
+
+
+def open_example_word(word: str) -> None:
+    view.go("word", first_study().edited({"word.word": word}))
+
+
+st.title("Where do two groups use words differently?")
+st.caption("Compare two periods, parties or languages: which words differ, on what evidence, and how far to trust it.")
+
+vector_upload.jobs()
+
+finding, start = st.columns([2, 1], gap="medium")
+with start, st.container(gap="xsmall"):
+    st.subheader("Open an example", anchor=False)
+    for example in examples():
+        opening = [example.page, example.study]
+        st.button(example.title, help=example.question, on_click=view.go, args=opening, width="stretch")
+    st.subheader("Or bring your own", anchor=False)
+    st.button("Start from texts", type="primary", on_click=view.go, args=["texts"], width="stretch")
+    vector_upload.box()
+with finding, working("Comparing the two periods…"):
+    show_figure(ranking.first_result(view.workspace(), first_study(), 12), on_click=open_example_word)
+    st.write(
+        "These are UN General Debate speeches, before and since 1990. “Climate” once stood beside “détente”, and now "
+        "stands beside “warming”. Click a word to see its evidence."
+    )
+
+st.subheader("The pair you are comparing", anchor=False)
+library.chosen_pair()
+st.button("See which words differ", type="primary", on_click=view.go, args=["misaligned"])
+
+st.subheader("All spaces", anchor=False)
+library.all_spaces()
+library.saved_studies()
+library.own_links()

@@ -1,4 +1,4 @@
-"""The job that reads users' vector files into stored spaces."""
+"""The job that reads users' vector files and replication packages into the store."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,11 +22,22 @@ def reading_plan(
         paths, title, consumes = [files.folder / file for file in files.meta["files"]], files.name, [files.key]
     else:
         paths, title, consumes = [path.resolve() for path in files], files[0].name, []
-    reading = task("read", read_spaces, paths=paths, title=title, name=name, encoding=encoding, load_anyway=load_anyway)
+    reading = task("read", read_files, paths=paths, title=title, name=name, encoding=encoding, load_anyway=load_anyway)
     return Plan(title=f"Reading {title}", stages=[[reading]], kind=KIND, lane="read", consumes=consumes)
 
 
-def read_spaces(
+def read_files(
+    run: Run, paths: list[Path], title: str, name: str | None, encoding: str | None, load_anyway: bool
+) -> list[Draft]:
+    from embalign.compute.reproduction import is_package, package_drafts, read_package
+
+    packages = [path for path in paths if is_package(path)]
+    studies = [draft for path in packages for draft in package_drafts(read_package(path), path.stem, run.out / "texts")]
+    others = [path for path in paths if path not in packages]
+    return (_spaces(run, others, title, name, encoding, load_anyway) if others else []) + studies
+
+
+def _spaces(
     run: Run, paths: list[Path], title: str, name: str | None, encoding: str | None, load_anyway: bool
 ) -> list[Draft]:
     drafts = []
@@ -47,14 +58,29 @@ def read_spaces(
 def counting_plan(space: Item, upload: Item, encoding: str | None = None) -> Plan:
     """Make a copy of a space with the counts of an uploaded vocabulary file."""
     path = upload.folder / upload.meta["files"][0]
-    counting = task("count", count_space, folder=space, name=space.name, meta=space.meta, path=path, encoding=encoding)
+    counting = task(
+        "count",
+        count_space,
+        folder=space,
+        name=space.name,
+        description=space.meta["description"],
+        notes=space.meta["notes"],
+        path=path,
+        encoding=encoding,
+    )
     return Plan(title=f"Counts for {space.name}", stages=[[counting]], kind=KIND, lane="read", consumes=[upload.key])
 
 
-def count_space(run: Run, folder: Path, name: str, meta: dict, path: Path, encoding: str | None) -> list[Draft]:
-    space = Space.open(folder, name=f"{name}, with counts", notes=meta.get("notes", ()))
-    description = f"{meta['description']} Counts from {path.name}."
-    return [space_draft(add_counts(space, path, encoding=encoding), run.out / "space", description)]
+def count_space(
+    run: Run, folder: Path, name: str, description: str, notes: list[str], path: Path, encoding: str | None
+) -> list[Draft]:
+    space = Space.open(folder, name=f"{name}, with counts", notes=notes)
+    description = f"{description} Counts from {path.name}."
+    return [
+        space_draft(
+            add_counts(space, path, encoding=encoding), run.out / "space", description, replaces=space.content_hash
+        )
+    ]
 
 
 def overruled(plan: Plan, **answers: str | bool) -> Plan:

@@ -24,14 +24,17 @@ PAGES = {
     "Compare many": {"timeline": "timeline", "groups": "grid_view"},
 }
 
-# No theme setting covers these, and the default ones push every result off a laptop's screen.
-_TIGHTER_MARGINS = "<style>[data-testid=stMainBlockContainer] { padding: 3rem 2.5rem 4rem; max-width: 90rem; }</style>"
+# No theme setting covers these. The default margins push results off a laptop's screen, and captions are too faint.
+_STYLE = """<style>
+[data-testid=stMainBlockContainer] { padding: 3rem 2.5rem 4rem; max-width: 90rem; }
+[data-testid=stCaptionContainer] { opacity: 0.8; }
+</style>"""
 
 
 def main() -> None:
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=270)
     st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
-    st.html(_TIGHTER_MARGINS)
+    st.html(_STYLE)
     pages = {name: _page(name, icon) for group in PAGES.values() for name, icon in group.items()}
     page = st.navigation({title: [pages[name] for name in group] for title, group in PAGES.items()}, expanded=True)
     try:

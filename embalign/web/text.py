@@ -2,6 +2,11 @@
 
 import re
 
+from embalign.report.style import COLOURS
+
+# Each space's marker in figures, as Markdown.
+SIDE_MARKS = tuple(f':color[{mark}]{{foreground="{colour}"}}' for mark, colour in zip("●◆", COLOURS, strict=False))
+
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # A backslash does not stop Streamlit from making arrows, icons or links of these; an invisible joiner does.
 _STILL_ACTIVE = re.compile(r"(?<=[-<>~])(?=[-=>])|(?<=[:@])(?=\S)|(?<=www)(?=\.)", re.IGNORECASE)

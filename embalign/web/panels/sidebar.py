@@ -1,13 +1,69 @@
 """The sidebar: the chosen pair, and what applies to every page."""
 
+from pathlib import Path
+
 import streamlit as st
 
+from embalign.compute.library import with_space
+from embalign.compute.presentation import glosses_of
+from embalign.compute.sharing import COLLECTION_PAGES
+from embalign.formats.lists import read_pairs
 from embalign.web import view
-from embalign.web.widgets import bound, distinct_names
+from embalign.web.panels import publishing
+from embalign.web.progress import section
+from embalign.web.text import SIDE_MARKS
+from embalign.web.widgets import bound, distinct_names, list_file
+
+_PAGES_WITHOUT_RESULTS = ("spaces", "texts", "workspace")
 
 
 def show(page: str) -> None:
-    names = distinct_names(view.workspace().items("space"))
-    for label, path in (("First space", "a"), ("Second space", "b")):
-        options = {view.study().get(path): "(not available)"} | names
-        bound(st.selectbox, label, path, options=list(options), format_func=options.get)
+    with st.container(gap="xxsmall"):
+        _controls(page)
+
+
+def _controls(page: str) -> None:
+    if page not in COLLECTION_PAGES:
+        _pick_pair()
+    shown_page = "misaligned" if page in _PAGES_WITHOUT_RESULTS else page
+    # Read when the button is clicked, by which time the page has run and added to it.
+    opened = set() if page in _PAGES_WITHOUT_RESULTS else view.workspace().opened
+    buttons = {
+        "Share": (":material/link:", lambda: publishing.share(shown_page, opened)),
+        "Save": (":material/bookmark:", lambda: publishing.save(shown_page)),
+        "Package": (":material/archive:", lambda: publishing.package(shown_page)),
+        "Glosses": (":material/subtitles:", _glosses),
+    }
+    st.space("xxsmall")
+    cells = [*st.columns(2, gap="xsmall"), *st.columns(2, gap="xsmall")]
+    for cell, (label, (icon, dialog)) in zip(cells, buttons.items(), strict=True):
+        if cell.button(label, icon=icon, width="stretch", size="small"):
+            dialog()
+
+
+def _pick_pair() -> None:
+    names, study = distinct_names(view.workspace().items("space")), view.study()
+
+    def choose(side: str, key: str) -> None:
+        view.replace(with_space(view.study(), side, st.session_state[key]))
+
+    for label, side in ((f"{SIDE_MARKS[0]} First space", "a"), (f"{SIDE_MARKS[1]} Second space", "b")):
+        key, options = f"pair:{side}", {study.get(side): "(not available)"} | names
+        st.session_state[key] = study.get(side)
+        ordered = sorted(options, key=lambda space_id: space_id not in names)
+        st.selectbox(label, ordered, format_func=options.get, key=key, on_change=choose, args=[side, key])
+
+
+@st.dialog("Glosses", on_dismiss="rerun")
+def _glosses() -> None:
+    def add(path: Path, encoding: str | None) -> None:
+        rows = [f"{word}\t{gloss}" for word, gloss in read_pairs(path, encoding=encoding).pairs]
+        view.edit({"glosses": "\n".join([*view.study().glosses.splitlines(), *rows])})
+
+    st.caption("A gloss follows its word in every figure and table, as in “력사 (history)”.")
+    text = bound(st.text_area, "A word and its gloss on each line", "glosses", placeholder="력사 = history", height=180)
+    list_file("Or add a table of two columns", "glosses", add)
+    with section():
+        st.caption(f"Words with a gloss: {len(glosses_of(text)):,}")
+    if st.button("Done", type="primary"):
+        st.rerun()

@@ -1,0 +1,105 @@
+"""The Spaces page's lists: the pair's spaces, all spaces, saved studies and links."""
+
+import time
+
+import pandas as pd
+import streamlit as st
+
+from embalign.compute import library, uploads
+from embalign.compute.spaces import open_space, pair_of
+from embalign.formats.writing import count_blocks, word2vec_blocks
+from embalign.jobs import queue
+from embalign.store import links
+from embalign.store.items import Item
+from embalign.web import downloads, view
+from embalign.web.exhibits import show_downloads, show_table
+from embalign.web.panels.publishing import address_of
+from embalign.web.progress import working
+from embalign.web.text import SIDE_MARKS, plain
+from embalign.web.widgets import distinct_names, upload_box
+
+
+def chosen_pair() -> None:
+    workspace, study = view.workspace(), view.study()
+    with working("Matching the two vocabularies…"):
+        pair = pair_of(workspace, study)
+        stems = distinct_names(list(pair))
+        for side, (column, item) in enumerate(zip(st.columns(2, border=True), pair, strict=True)):
+            with column:
+                _describe(item, side, stems[item.id])
+        st.write(plain(library.shared_vocabulary(workspace, study)))
+        show_downloads(
+            "Both spaces after alignment, in word2vec format:",
+            [
+                (item.name, downloads.offer(f"{stems[item.id]}, aligned.vec", library.aligned(workspace, study, side)))
+                for side, item in enumerate(pair)
+            ],
+        )
+
+
+def _describe(item: Item, side: int, stem: str) -> None:
+    space = open_space(item)
+    st.markdown(f"{SIDE_MARKS[side]} **{plain(item.name)}**  \n{library.size_of(item)}")
+    st.caption(plain(" ".join([item.meta.get("description", ""), item.meta.get("credit", "")])))
+    for note in space.notes:
+        st.caption(f":material/info: {plain(note)}")
+    files = [("word2vec format", downloads.offer(f"{stem}.vec", lambda: word2vec_blocks(space)))]
+    if space.counts is not None:
+        files.append(("word counts", downloads.offer(f"{stem}.vocab", lambda: count_blocks(space))))
+    show_downloads("Download:", files)
+    if view.workspace().owns(item):
+        with st.expander("Rename, or add word counts" if space.counts is None else "Rename"):
+            _change(item, side, space.counts is None)
+
+
+def _change(item: Item, side: int, lacks_counts: bool) -> None:
+    workspace, key = view.workspace(), f"name:{side}:{item.id}"
+    st.text_input(
+        "Name in figures", item.name, key=key, on_change=lambda: workspace.rename(item, st.session_state[key])
+    )
+    if lacks_counts:
+        upload_box(
+            "Add word counts",
+            "A word and a number on each line.",
+            f"counts-{side}",
+            lambda upload: queue.submit(workspace, uploads.counting_plan(item, upload)),
+        )
+
+
+def all_spaces() -> None:
+    items = view.workspace().items("space")
+
+    def use(side: str, row: pd.Series) -> None:
+        view.replace(library.with_space(view.study(), side, items[row.name].id))
+
+    actions = {"Use as first": lambda row: use("a", row), "Use as second": lambda row: use("b", row)}
+    show_table(library.listing(view.workspace(), items), actions=actions, height=300)
+
+
+def saved_studies() -> None:
+    workspace = view.workspace()
+    if saved := workspace.own("study"):
+        st.subheader("Your saved studies")
+    for item in reversed(saved):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{plain(item.name)}** · {_date(item.created)}", width="stretch")
+            st.button("Reopen", key=f"reopen:{item.id}", on_click=_reopen, args=[item])
+            st.button("Delete", key=f"delete:{item.id}", on_click=workspace.delete, args=[item])
+
+
+def _reopen(saved: Item) -> None:
+    view.go(*library.reopen(view.workspace(), saved))
+
+
+def own_links() -> None:
+    workspace = view.workspace()
+    if made := links.links_of(workspace):
+        st.subheader("Your links")
+    for link in made:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{plain(link.name)}** · {_date(link.created)}  \n`{address_of(link)}`", width="stretch")
+            st.button("Revoke", key=f"revoke:{link.token}", on_click=links.revoke, args=[workspace, link.token])
+
+
+def _date(seconds: float) -> str:
+    return time.strftime("%d %B %Y, %H:%M UTC", time.gmtime(seconds))

@@ -1,0 +1,75 @@
+"""The dialogs that take a study out of the app: a link, a saved study, a replication package."""
+
+from collections.abc import Iterable
+from urllib.parse import urlencode, urljoin
+
+import streamlit as st
+
+from embalign.compute import sharing
+from embalign.store.items import Item
+from embalign.store.links import Link
+from embalign.web import downloads, view
+from embalign.web.addresses import page_path
+from embalign.web.progress import section, working
+from embalign.web.text import plain
+
+
+def address_of(link: Link) -> str:
+    return urljoin(st.context.url or "", f"{page_path(link.page)}?{urlencode({view.LINK_PARAMETER: link.token})}")
+
+
+@st.dialog("Share this study")
+def share(page: str, opened: Iterable[Item]) -> None:
+    workspace = view.workspace()
+    with section():
+        shown = sharing.disclosure(workspace, view.study(), page, opened)
+        st.write(
+            f"Anyone with the link will see the {page.title()} page with your settings, and all that you typed on "
+            "any page: seeds, words, axes, passages and glosses. What they change stays in their own copy."
+        )
+        if own := _space_names(shown.own):
+            st.warning(f"They will be able to open and download these private spaces of yours: {own}.")
+        if borrowed := _space_names(shown.borrowed):
+            st.info(f"{borrowed} came by someone else's link. Only they, and those who have that link, can open it.")
+        with_texts = bool(shown.texts) and st.checkbox(
+            "Include my texts", help="They could then read any passage. Without this they see no quotations."
+        )
+        name = st.text_input("Name, for your list of links", sharing.subject(workspace, view.study(), page))
+        if st.button("Make the link", type="primary"):
+            link = sharing.share(workspace, shown, name, page, with_texts=with_texts)
+            st.text_input("Link", address_of(link), help="Select it and copy it.")
+            st.caption("You can revoke it at any time on the Spaces page.")
+
+
+@st.dialog("Save this study", on_dismiss="rerun")
+def save(page: str) -> None:
+    with section(), st.form("save", border=False):
+        name = st.text_input("Name", sharing.subject(view.workspace(), view.study(), page))
+        if st.form_submit_button("Save the study", type="primary"):
+            view.workspace().add(sharing.study_draft(view.study(), name, page))
+            st.success("Saved. Reopen it from the Spaces page.")
+
+
+@st.dialog("Replication package")
+def package(page: str) -> None:
+    from embalign.compute import replication  # imports every page's code, which the first page need not wait for
+
+    workspace, study = view.workspace(), view.study()
+    st.write(
+        "One zip for a journal or a co-author: your settings, every table, the figures, a methods paragraph with its "
+        "references, and a script. It holds no vectors and no quotations."
+    )
+    offered = replication.pages_beside(page)
+    pages = st.pills(
+        "Pages", offered, selection_mode="multi", default=replication.pages_used(study, page), format_func=str.title
+    )
+    with working("Computing the tables and figures…"):
+        contents = replication.gather(workspace, study, [name for name in offered if name in pages])
+        st.link_button("Download the package", downloads.offer("study.zip", contents.zipped), type="primary")
+        with st.expander("Methods paragraph"):
+            st.text(contents.methods)
+
+
+def _space_names(items: list[Item]) -> str:
+    names = [f"**{plain(item.name)}**" for item in items if item.kind == "space"]
+    return ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")

@@ -1,0 +1,140 @@
+import json
+import subprocess
+import sys
+import zipfile
+
+import pandas as pd
+import pytest
+from gensim.models import KeyedVectors
+from typer.testing import CliRunner
+
+from embalign import InputError, Space, load, save
+from embalign.cli import app
+from embalign.store.store import open_store
+from tests.planted_files import MOVED, planted_files
+from tests.planted_pairs import as_text, two_languages
+from tests.planted_spaces import talk
+
+
+def run(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def rows(printed):
+    return [line.split() for line in printed.splitlines()[1:]]
+
+
+def rewritten(package, name, change):
+    copy = package.with_name("changed.zip")
+    with zipfile.ZipFile(package) as source, zipfile.ZipFile(copy, "w") as target:
+        for entry in source.namelist():
+            content = change(source.read(entry)) if entry == name else source.read(entry)
+            if content is not None:
+                target.writestr(entry, content)
+    return copy
+
+
+@pytest.fixture
+def files(tmp_path):
+    return planted_files(tmp_path)
+
+
+@pytest.fixture
+def package(files, tmp_path):
+    assert rows(run("compare", *files, "--out", tmp_path / "study.zip"))[0][0] == MOVED
+    return tmp_path / "study.zip"
+
+
+def test_added_spaces_are_listed_and_compared_by_name(files, workspace):
+    run("add", files[0], "--name", "Up north")
+    assert "1,200         24  Up north" in run("list")
+    assert rows(run("compare", "up north", files[1]))[0][0] == MOVED
+    assert [item.name for item in open_store().select("1")] == ["Up north"]
+
+
+def test_a_refusal_is_one_plain_sentence_and_a_failing_exit_code(files):
+    command = [sys.executable, "-m", "embalign.cli", "compare", files[0], "nowhere.vec"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr.startswith("embalign: “nowhere.vec” is neither a file nor a space in the library.")
+
+
+def test_help_imports_no_heavy_library():
+    check = "import sys, embalign.cli; sys.exit(bool({'numpy', 'pandas', 'pydantic', 'streamlit'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_translate_finds_words_outside_the_dictionary(tmp_path):
+    a, b, dictionary = two_languages(noise=0.1)
+    save(a, tmp_path / "a.vec")
+    save(b, tmp_path / "b.vec")
+    (tmp_path / "seeds.txt").write_text(as_text(dictionary[:300]))
+    word, translation = dictionary[1500]
+    printed = run("translate", tmp_path / "a.vec", tmp_path / "b.vec", word, "--seeds", tmp_path / "seeds.txt")
+    assert rows(printed)[0][:3] == [word, "1", translation]
+
+
+def test_train_writes_a_file_for_each_group_inside_its_folder(tmp_path):
+    talk({"Left": (30, 0), "../Right": (30, 5)}).to_csv(tmp_path / "texts.csv", index=False)
+    run("train", tmp_path / "texts.csv", "--text", "text", "--group", "group", "--out", tmp_path / "out")
+    assert sorted(path.name for path in tmp_path.rglob("*.vec")) == ["Left.vec", "_._Right.vec"]
+    left = load(tmp_path / "out" / "Left.vec")
+    assert KeyedVectors.load_word2vec_format(tmp_path / "out" / "Left.vec").index_to_key == left.words
+    assert 14_500 < left.counts.sum() <= 30 * 500
+
+
+def test_a_package_holds_the_study_its_tables_and_its_references(package, files):
+    with zipfile.ZipFile(package) as archive:
+        manifest = json.loads(archive.read("study.json"))
+        ranking = pd.read_csv(archive.open("tables/misaligned-words.csv"))
+        methods, references = archive.read("methods.md").decode(), archive.read("references.bib").decode()
+    assert [space["id"] for space in manifest["spaces"]] == [load(path).content_hash for path in files]
+    assert manifest["versions"]["pandas"] == pd.__version__
+    assert ranking["Word"][0] == MOVED
+    assert "'=1+1" in set(ranking["Word"])
+    assert "[@schonemann1966]" in methods
+    assert "@article{schonemann1966," in references
+
+
+def test_the_packages_script_gives_the_packages_ranking(package, files, tmp_path):
+    zipfile.ZipFile(package).extractall(tmp_path / "unpacked")
+    printed = subprocess.check_output([sys.executable, "analysis.py", *files], cwd=tmp_path / "unpacked", text=True)
+    ranking = pd.read_csv(tmp_path / "unpacked" / "tables" / "misaligned-words.csv")
+    word, score = rows(printed)[1][:2]
+    assert (word, float(score)) == (ranking["Word"][0], pytest.approx(ranking["Score"][0], abs=1e-4))
+
+
+def test_reproduce_agrees_under_other_file_names_and_never_runs_the_script(package, files, tmp_path):
+    trapped = rewritten(package, "analysis.py", lambda _: f"open({str(tmp_path / 'ran')!r}, 'w')")
+    save(load(files[0]), tmp_path / "renamed.bin", counts=tmp_path / "renamed.vocab")
+    assert "tables agree within 0.001" in run("reproduce", trapped, tmp_path / "renamed.bin", files[1])
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("tables/misaligned-words.csv", lambda table: table.replace(f"1,{MOVED},".encode(), f"1,{MOVED},1".encode())),
+        ("tables/misaligned-words.csv", lambda _: None),
+        ("study.json", lambda study: study.replace(b'"adjusted"', b'"distance"')),
+    ],
+    ids=["a number", "a table", "a setting"],
+)
+def test_reproduce_fails_when_the_package_was_changed(package, files, name, change):
+    with pytest.raises(InputError, match="tables differ"):
+        run("reproduce", rewritten(package, name, change), *files)
+
+
+def test_reproduce_names_the_input_that_differs(package, files, tmp_path):
+    south = load(files[1])
+    save(Space(south.words, south.vectors * 1.001), tmp_path / "other.vec")
+    with pytest.raises(InputError, match=r"other\.vec differs from “south”"):
+        run("reproduce", package, files[0], tmp_path / "other.vec")
+
+
+@pytest.mark.parametrize("damage", [lambda _: b"{", lambda study: study.replace(b'package": 1', b'package": 2')])
+def test_a_damaged_or_newer_package_is_refused(package, files, damage):
+    with pytest.raises(InputError, match="damaged, or from a newer embalign"):
+        run("reproduce", rewritten(package, "study.json", damage), *files)

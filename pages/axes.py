@@ -25,7 +25,10 @@ with st.spinner("Opening the two spaces…", show_time=True):
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     axis_inputs(setup, "first", "Axis")
-    list_inputs(setup)
+    if view.study().axes.view == "plane":
+        axis_inputs(setup, "second", "Upward")
+    if view.study().axes.view in ("overview", "plane"):
+        list_inputs(setup)
     with st.popover("Settings"):
         choice(
             "Intervals come from resampling",

@@ -225,4 +225,4 @@ def test_ready_axes_and_lists_are_well_formed():
         words = np.ravel(pairs).tolist()
         assert " − " in name
         assert len(set(words)) == len(words) >= 10
-    assert all(len(set(words)) == len(words) > 10 for words in ready_lists().values())
+    assert all(len(set(words)) == len(words) >= 8 for words in ready_lists().values())

@@ -9,6 +9,7 @@ from scipy import stats
 
 from embalign import InputError, Space
 from embalign.analysis.ready_axes import ready_axes, ready_lists
+from embalign.analysis.typed_words import pairs_text
 from embalign.compute import axes_scores as scores
 from embalign.compute import axes_world
 from embalign.compute.axes import exhibits
@@ -19,10 +20,12 @@ from embalign.compute.axes_setup import setup_of
 from embalign.compute.axes_trust import checks, trust
 from embalign.compute.axes_weat import weat_result
 from embalign.compute.axes_words import further_pairs, further_words
+from embalign.compute.examples import with_pair
 from embalign.compute.spaces import space_draft
 from embalign.compute.training import train_files
 from embalign.jobs import queue
 from embalign.report.exhibit import Figure
+from embalign.store.demo import demo_space
 from embalign.store.workspace import Workspace
 from embalign.study import Study
 from embalign.texts.tokens import Tokenising
@@ -88,12 +91,15 @@ def test_pairs_as_people_type_them(workspace, study, text):
     assert built(setup, axis).pair.axes[1].poles.pairs == [("she", "he"), ("her", "his")]
 
 
-def test_a_ready_name_does_not_outlive_its_words(workspace, study):
+def test_a_ready_name_survives_small_edits_but_not_reversed_poles(workspace, study):
     setup, axis, _ = opened(
-        workspace, study, axes__first={"ready": "female − male", "pairs": {"text": "he, she\nw1, w2"}}
+        workspace, study, axes__first={"pairs": {"text": pairs_text(pair[::-1] for pair in GENDER[2:])}}
     )
     assert (built(setup, axis).text.title, built(setup, axis).text.ends) == ("he − she", ("he", "she"))
     assert "model-written" not in built(setup, axis).text.method
+    setup, axis, _ = opened(workspace, study, axes__first__pairs__text=pairs_text(GENDER[2:]))
+    assert built(setup, axis).text.title == "female − male"
+    assert "model-written" in built(setup, axis).text.method
 
 
 @pytest.mark.parametrize(
@@ -150,12 +156,23 @@ def test_two_languages_are_compared_through_the_dictionary(workspace, study_of):
         workspace, study, seeds={"source": "own", "own": dictionary}, axes__words__text="doctors, w7"
     )
     assert built(setup, axis).pair.axes[0].poles.pairs[2] == ("ehsq", "ehq")
+    assert len(trust(setup, axis).table.frame) == len(GENDER) - 1
     assert setup.reference == "500 pairs of the seed dictionary"
     table = scores.movement(setup, axis, settings.words).table.frame
     assert table["Word"].tolist() == ["srotcodq", "7wq"]
     assert table["Shift"].abs().max() < 0.6
     with pytest.raises(InputError, match="ive a dictionary"):
         built(*opened(workspace, study)[:2])
+
+
+def test_a_word_with_no_match_is_never_taken_for_a_word_of_the_other_language(workspace, study_of):
+    """The foreign space has "gift", which means something else. The English one lacks it."""
+    foreign = planted("Foreign", 2, lambda word: "gift" if word == "w0" else f"{word}q")
+    seeds = {"source": "own", "own": "\n".join(f"{word}\t{word}q" for word in WORDS[-500:])}
+    study = study_of(planted("English", 1), foreign)
+    setup, axis, settings = opened(workspace, study, seeds=seeds, axes__words__text="gift, doctors")
+    assert scores.poles(setup, axis, settings.words, 5).numbers["Word"].tolist() == ["doctors", "doctorsq"]
+    assert "No sure match in Foreign for: gift." in scores.movement(setup, axis, settings.words).notes
 
 
 def test_spaces_that_know_no_ready_word_still_show_a_result(workspace, study_of):
@@ -193,7 +210,7 @@ def test_suggestions(workspace, study):
 
 def test_weat_uses_the_same_words_in_both_spaces(workspace, study):
     lists = {
-        "x": {"text": "queen, girls, ladies"},
+        "x": {"text": "queen, girls, women"},
         "y": {"text": "king, boys, men"},
         "a": {"text": "she"},
         "b": {"text": "he"},
@@ -249,3 +266,15 @@ def test_document_intervals_single_out_a_planted_change(workspace, tmp_path):
     workspace.delete(workspace.own("corpus")[0])
     with pytest.raises(InputError, match="Documents cannot be resampled"):
         document_spread(workspace, setup, axis)
+
+
+def test_the_demo_shows_an_axis_in_each_language(workspace):
+    def overview(a, b):
+        setup, axis, settings = opened(workspace, with_pair(Study(), demo_space(a).id, demo_space(b).id))
+        assert len(scores.movement(setup, axis, settings.words).table.frame) > 5
+        assert all(check.verdict in ("sound", "loose") for check in checks(setup, axis))
+        return [each.poles.pairs[0] for each in built(setup, axis).pair.axes]
+
+    assert overview("un-cold-war", "un-post-cold-war") == [("woman", "man")] * 2
+    assert overview("bible-es", "bible-en") == [("mujer", "hombre"), ("woman", "man")]
+    assert overview("bible-ko", "bible-ko") == [("여자", "남자")] * 2

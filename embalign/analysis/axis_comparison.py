@@ -1,6 +1,7 @@
 """One axis built in each of two spaces, and how words move along it between them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from embalign.analysis.axes import Axis
 from embalign.analysis.axis_scale import Doubles, Scale, jackknife, margin
 from embalign.analysis.peers import robust_z
-from embalign.analysis.poles import Poles, counterparts, explain_lacking
+from embalign.analysis.poles import Mask, Poles, counterparts, explain_lacking
 from embalign.errors import InputError
 from embalign.search import Rows
 from embalign.space import Space
@@ -45,6 +46,26 @@ class AxisPair:
     def smallest_group(self) -> int:
         return min(axis.poles.smallest_group for axis in self.axes)
 
+    @property
+    def are_twins(self) -> bool:
+        """Whether every entry that was asked for has a counterpart in the other space."""
+        return len(set(np.concatenate(self.lines))) == len(self.lines[0]) == len(self.lines[1])
+
+    @cached_property
+    def lines(self) -> tuple[Rows, Rows]:
+        """A number for each entry that was asked for in each space. Counterparts have the same one."""
+        sizes = [len(poles.entries) for poles in self.asked]
+        first, second = np.arange(sizes[0]), sizes[0] + np.arange(sizes[1])
+        starts = [(0, 0), tuple(len(poles.positive) for poles in self.asked)]
+        for (start_a, start_b), *groups in zip(starts, *(poles.groups for poles in self.asked), strict=False):
+            twin_a, twin_b = counterparts(*groups)
+            second[start_b + twin_b] = start_a + twin_a
+        return first, second
+
+    def on_pole(self, side: int, rows: Rows) -> Mask:
+        """Which rows of one space are pole words, whether or not their pair could be used."""
+        return np.isin(rows, np.concatenate(self.asked[side].rows_in(self.footing.spaces[side])))
+
     def scores(self, side: int, rows: Rows) -> Doubles:
         """Standardised scores of rows of one space."""
         axis = self.axes[side]
@@ -74,8 +95,8 @@ class AxisPair:
         """
         table = self.movement(*self.footing.rows)
         table["z"] = robust_z(table["shift"], np.zeros(len(table)) if frequency is None else frequency)
-        on_pole = [np.isin(rows, axis.pole_rows) for rows, axis in zip(self.footing.rows, self.axes, strict=True)]
-        return table[~(on_pole[0] | on_pole[1])].sort_values("z", key=np.abs, ascending=False, kind="stable")
+        on_pole = self.on_pole(0, self.footing.rows[0]) | self.on_pole(1, self.footing.rows[1])
+        return table[~on_pole].sort_values("z", key=np.abs, ascending=False, kind="stable")
 
     def agreement(self) -> float:
         """The correlation of the reference words' scores between the spaces."""

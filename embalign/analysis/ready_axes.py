@@ -8,6 +8,7 @@ import numpy as np
 from embalign.analysis.axes import project
 from embalign.analysis.axis_comparison import Footing
 from embalign.analysis.matching import Matching
+from embalign.analysis.poles import Poles
 from embalign.settings import ASSETS
 from embalign.vocabulary import MISSING
 
@@ -41,19 +42,45 @@ def fitting_axis(matching: Matching, sides: tuple[int, ...]) -> str:
     return max(merits, key=merits.__getitem__, default="")
 
 
+def is_english(name: str) -> bool:
+    return name in ready_axes() and not _is_translation(name)
+
+
+def _is_translation(name: str) -> bool:
+    return name.startswith(f"{_FIRST_CHOICE} (")
+
+
+def ready_translation(name: str, matching: Matching, side: int) -> str:
+    """The name of this ready axis in the language of one space, if there is such an axis. Or ""."""
+    fitting = fitting_axis(matching, (side,)) if name.startswith(_FIRST_CHOICE) else ""
+    return fitting if fitting.startswith(_FIRST_CHOICE) and fitting != name else ""
+
+
+def resembled_axis(poles: Poles) -> str:
+    """The ready axis that shares most of its words with these poles, pole by pole, and most of theirs. Or ""."""
+    for name, pairs in ready_axes().items():
+        positive, negative = zip(*pairs, strict=True)
+        shared = len({*positive} & {*poles.positive}) + len({*negative} & {*poles.negative})
+        if 2 * shared > max(2 * len(pairs), len(poles.words)):
+            return name
+    return ""
+
+
 def fitting_list(matching: Matching, sides: tuple[int, ...]) -> list[str]:
-    """The first ready list of which these spaces know a good part. The lists are English."""
-    if not fitting_axis(matching, sides).startswith(f"{_FIRST_CHOICE} ("):
+    """The first ready list of which these spaces know most words. The lists are English."""
+    if not _is_translation(fitting_axis(matching, sides)):
         for words in ready_lists().values():
-            if np.all([matching.find(side, words) != MISSING for side in sides], axis=0).mean() > 1 / 3:
+            if np.all([matching.find(side, words) != MISSING for side in sides], axis=0).mean() > 0.6:
                 return words
     return []
 
 
-def widest_contrast(footing: Footing, side: int) -> list[tuple[str, str]]:
-    """Pairs from the two ends of a space's first principal component: a start where no ready axis fits."""
+def widest_contrast(footing: Footing, side: int, component: int) -> list[tuple[str, str]]:
+    """Pairs from the two ends of a principal component, counted from 0: a start where no ready axis fits."""
     space, rows = footing.spaces[side], footing.rows[side][:1000]
-    direction = np.linalg.eigh(footing.scales[side].covariance)[1][:, -1].astype(np.float32)
+    direction = np.linalg.eigh(footing.scales[side].covariance)[1][:, -1 - component % space.dimensions].astype(
+        np.float32
+    )
     cosines = project(space, rows, direction[None])[:, 0]
     words = space.vocabulary.take(rows[np.argsort(cosines * np.sign(cosines[0] or 1), kind="stable")])
     return list(dict.fromkeys(zip(words[::-1], words[: min(5, len(words) // 4)], strict=False)))

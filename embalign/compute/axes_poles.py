@@ -1,13 +1,22 @@
 """From an axis as typed, or not yet typed, to the axis in both spaces and what is to be said about it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from embalign.analysis.axis_comparison import AxisPair, compare_axes
-from embalign.analysis.poles import Poles, explain_lacking, written
-from embalign.analysis.ready_axes import fitting_axis, ready_axes, widest_contrast
+from embalign.analysis.poles import Poles, written
+from embalign.analysis.ready_axes import (
+    fitting_axis,
+    is_english,
+    ready_axes,
+    ready_translation,
+    resembled_axis,
+    widest_contrast,
+)
 from embalign.analysis.typed_words import pairs_in, pairs_text, words_in, words_text
-from embalign.compute.axes_setup import Setup, offered
+from embalign.compute.axes_offers import offered
+from embalign.compute.axes_setup import NO_OFFER, Setup
 from embalign.compute.cache import cached
 from embalign.errors import InputError
 from embalign.report.axes import AxisText
@@ -15,7 +24,7 @@ from embalign.report.axes_methods import axis_method
 from embalign.study.axes import AxisDefinition, Typed
 
 _BETWEEN_ENDS = re.compile(r"\s*[−–—/↔]\s*|\s+(?:-|vs\.?|versus)\s+|(?<=\w)-(?=\w+$)")
-SECOND_AXIS = "good − bad"
+_SECOND_AXIS = "good − bad"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +35,7 @@ class Built:
 
 
 def ready_definition(name: str) -> AxisDefinition:
-    return AxisDefinition(ready=name, pairs=Typed(text=pairs_text(ready_axes()[name])))
+    return AxisDefinition(pairs=Typed(text=pairs_text(ready_axes()[name])))
 
 
 def definition_of(poles: Poles, own: Poles | None, like: AxisDefinition) -> AxisDefinition:
@@ -41,13 +50,25 @@ def definition_of(poles: Poles, own: Poles | None, like: AxisDefinition) -> Axis
     return like.model_copy(update={"paired": poles.paired, **texts})
 
 
+def with_pair(setup: Setup, definition: AxisDefinition, offer: Sequence[tuple[str, str]]) -> AxisDefinition:
+    """With one more pair, given as the main space and as the other writes it."""
+    poles, own = (
+        Poles((*typed.positive, pair[0]), (*typed.negative, pair[1]), typed.paired)
+        for typed, pair in zip(typed_poles(setup, definition)[:2], offer, strict=True)
+    )
+    typed_own = definition.pairs.own if poles.paired else definition.positive.own or definition.negative.own
+    return definition_of(poles, own if typed_own and setup.own_side is not None else None, like=definition)
+
+
 @cached
 def with_defaults(setup: Setup, definition: AxisDefinition, second: bool = False) -> AxisDefinition:
     """Unset pairs are those of an axis that fits the spaces, and unset lists are the pairs' two columns."""
     if definition.pairs.text is None:
-        name = SECOND_AXIS if second else fitting_axis(setup.matching, setup.main_sides)
-        text = pairs_text(ready_axes()[name] if name else widest_contrast(setup.footing, setup.main_side))
-        definition = definition.model_copy(update={"ready": name, "pairs": Typed(text=text, own=definition.pairs.own)})
+        name = fitting_axis(setup.matching, setup.main_sides)
+        if second:
+            name = _SECOND_AXIS if is_english(name) else ""
+        text = pairs_text(ready_axes()[name] if name else widest_contrast(setup.footing, setup.main_side, int(second)))
+        definition = definition.model_copy(update={"pairs": Typed(text=text, own=definition.pairs.own)})
     columns = {}
     for place, end in enumerate(("positive", "negative")):
         if not definition.paired and (typed := getattr(definition, end)).text is None:
@@ -73,58 +94,59 @@ def typed_poles(setup: Setup, definition: AxisDefinition) -> tuple[Poles, Poles,
     if side is None:
         return poles, poles, notes
     if not all(own):
-        offers = offered(setup, tuple(poles.words), side)
-        own = [
-            part or [offers[w] for w in words]
-            for part, words in zip(own, (poles.positive, poles.negative), strict=True)
-        ]
-        if changed := [f"{word} → {offer}" for word, offer in offers.items() if word != offer]:
-            notes.append(
-                f"The pole words for {setup.names[side]} came through the alignment. Check them: {', '.join(changed)}."
-            )
+        suggested, source = _own_poles(setup, poles, side)
+        own, notes = [own[0] or list(suggested.positive), own[1] or list(suggested.negative)], notes + source
     return poles, Poles.given(zip(*own, strict=True)) if poles.paired else Poles.given((), *own), notes
+
+
+@cached
+def _own_poles(setup: Setup, poles: Poles, side: int) -> tuple[Poles, list[str]]:
+    """Poles for the space with its own words, and a note on where they came from."""
+    lead = f"The pole words for {setup.names[side]}"
+    # Alignments confuse opposites, so a ready axis in the other language is better than their offers.
+    if not setup.same_language and (ready := ready_translation(resembled_axis(poles), setup.matching, side)):
+        note = f"{lead} are those of the model-written axis “{ready}”."
+        return replace(Poles.given(ready_axes()[ready]), paired=poles.paired), [note]
+    offers = offered(setup, tuple(poles.words), side)
+    changed = ", ".join(f"{word} → {offer}" for word, offer in offers.items() if offer not in (word, word + NO_OFFER))
+    positive, negative = (tuple(offers[word] for word in words) for words in (poles.positive, poles.negative))
+    notes = [f"{lead} came through the alignment. Check them: {changed}."] if changed else []
+    return Poles(positive, negative, poles.paired), notes
 
 
 @cached
 def built(setup: Setup, definition: AxisDefinition, second: bool = False) -> Built:
     definition = with_defaults(setup, definition, second)
     poles, own, notes = typed_poles(setup, definition)
-    positive, negative = (
-        setup.in_each_space(poles.positive, own.positive),
-        setup.in_each_space(poles.negative, own.negative),
-    )
+    positive = setup.in_each_space(poles.positive, own.positive)
+    negative = setup.in_each_space(poles.negative, own.negative)
     asked = [Poles(*ends, poles.paired) for ends in zip(positive, negative, strict=True)]
     pair = compare_axes(setup.footing, *asked, same_entries=setup.same_entries)
 
-    entries = "pairs" if poles.paired else "pole words"
-    title, ends, is_ready = _naming(definition, poles)
+    entries, ready = "pairs" if poles.paired else "pole words", resembled_axis(poles)
+    title, ends = _naming(definition.name.strip() or ready, poles)
     sizes = [len(a.poles.positive) if poles.paired else len(a.pole_rows) for a in pair.axes]
     built_from = f"{' and '.join(map(str, dict.fromkeys(sizes)))} {entries[:-1] if sizes == [1, 1] else entries}"
-    method = axis_method(pair, setup.names, title, setup.reference, is_ready)
+    if absent := max(len(axis.missing) for axis in pair.axes):
+        built_from += f" ({absent} more left out as missing)"
+    method = axis_method(pair, setup.names, title, setup.reference, is_ready=bool(ready))
     text = AxisText(setup.names, title, ends, built_from, entries * (pair.smallest_group > 1), method)
     return Built(pair, text, _left_out(setup, pair) + notes)
 
 
-def _naming(definition: AxisDefinition, poles: Poles) -> tuple[str, tuple[str, str], bool]:
-    """The title, the two ends, and whether most of the words are still those of a ready axis."""
-    ready = ready_axes().get(definition.ready, [])
-    kept = sum(
-        word in {pair[end] for pair in ready}
-        for end, words in enumerate((poles.positive, poles.negative))
-        for word in words
-    )
-    is_ready = 2 * kept > len(poles.positive + poles.negative)
-    first = poles.positive[0], poles.negative[0]
-    title = definition.name.strip() or (definition.ready if is_ready else "")
-    ends = _BETWEEN_ENDS.split(re.sub(r"\s*\(.*\)$", "", title))
-    return title or written(first), (ends[0], ends[1]) if len(ends) == 2 and all(ends) else first, is_ready
+def _naming(name: str, poles: Poles) -> tuple[str, tuple[str, str]]:
+    """The title, and the two ends: from a name such as “urban − rural”, or else from the first pair."""
+    first, ends = (poles.positive[0], poles.negative[0]), _BETWEEN_ENDS.split(re.sub(r"\s*\(.*\)$", "", name))
+    return name or written(first), (ends[0], ends[1]) if len(ends) == 2 and all(ends) else first
 
 
 def _left_out(setup: Setup, pair: AxisPair) -> list[str]:
     missing = [", ".join(map(written, axis.missing)) for axis in pair.axes]
-    places = ["both spaces"] if missing[0] == missing[1] else setup.names
-    parts = [f"Left out of {place}: {entries}." for place, entries in zip(places, missing, strict=False) if entries]
-    lacking = explain_lacking(setup.spaces, [poles.words for poles in pair.asked])
+    places = dict(zip(setup.names, missing, strict=True))
+    if setup.same_entries and pair.are_twins:
+        places = {"both spaces": missing[setup.main_side]}
+    parts = [f"Left out of {place}: {entries}." for place, entries in places.items() if entries]
+    lacking = setup.explain_lacking([poles.words for poles in pair.asked])
     notes = [" ".join(parts + lacking)] if parts else []
     if pair.smallest_group < 2:
         notes.append("No interval: with one word at a pole there is nothing to resample. Add more, under Edit poles.")

@@ -22,7 +22,7 @@ from embalign.search import Rows
 from embalign.store.items import Item
 from embalign.study.axes import AxisDefinition, Typed
 
-_MOVERS_DRAWN = 20
+_MOVERS_DRAWN = 15
 
 
 @cached
@@ -46,7 +46,9 @@ def movement(setup: Setup, axis: AxisDefinition, words: Typed, spread: Item | No
     table, text = _with_intervals(table, result, rows, spread)
     title = f"How words move along {word(text.title)}"
     figure = movement_figure(table, text, "axes-movement", title)
-    return Shown(figure, movement_table(table, text, "axes-movement", "The chosen words"), listed.notes)
+    if absent := listed.size - len(table):
+        figure = replace(figure, note=f"{figure.note} Not in both spaces: {absent:,} of the {listed.size:,} words.")
+    return Shown(figure, movement_table(table, text, "axes-movement", "The chosen words"), result.notes + listed.notes)
 
 
 @cached
@@ -59,7 +61,8 @@ def movers(setup: Setup, axis: AxisDefinition, spread: Item | None = None) -> Sh
     caveat = " Ranked against words of like frequency; some words lead even when nothing differs."
     figure = replace(figure, note=figure.note + caveat, method=axes_methods.MOVERS)
     agreement = f"Over {setup.reference}, the scores in the two spaces correlate at {result.pair.agreement():.2f}."
-    return Shown(figure, movement_table(table, text, "axes-movers", "All words, by how far they moved"), [agreement])
+    ranking = movement_table(table, text, "axes-movers", "All words, by how far they moved")
+    return Shown(figure, ranking, [*result.notes, agreement])
 
 
 @cached
@@ -92,8 +95,8 @@ def poles(setup: Setup, axis: AxisDefinition, words: Typed | None, count: int) -
         among = f"the spaces' {sizes} {'most frequent ' * all(map(knows_frequency, setup.spaces))}words"
     else:
         pools, among = list(located(setup, chosen_words(setup, axis, words)).rows), "the chosen words"
-    for each, pool in zip(result.pair.axes, pools, strict=True):
-        pool = pool[~np.isin(pool, each.pole_rows)]
+    for side, each in enumerate(result.pair.axes):
+        pool = pools[side][~result.pair.on_pole(side, pools[side])]
         if not len(pool):
             raise InputError(f"{each.space.name} has none of these words, other than the poles. Choose other words.")
         cosines = pd.Series(each.cosines(pool), pool).sort_values(ascending=False, kind="stable")
@@ -113,4 +116,4 @@ def plane(setup: Setup, first: AxisDefinition, second: AxisDefinition, words: Ty
         np.mean(across.pair.scores(s, setup.footing.rows[s]) * up.pair.scores(s, setup.footing.rows[s])) for s in (0, 1)
     ]
     figure = plane_figure(words_at(setup, rows), scores, (across.text, up.text), angles)
-    return Shown(figure, angle_table(across.text, angles, alike), up.notes + listed.notes)
+    return Shown(figure, angle_table(across.text, angles, alike), across.notes + up.notes + listed.notes)

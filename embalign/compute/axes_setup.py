@@ -6,20 +6,22 @@ from dataclasses import dataclass
 from embalign.analysis.axis_comparison import Footing
 from embalign.analysis.axis_vocabulary import footing_on
 from embalign.analysis.matching import Matching
-from embalign.analysis.poles import distinct, spelled
+from embalign.analysis.poles import distinct, explain_lacking, spelled
 from embalign.analysis.ready_axes import fitting_axis, ready_axes
-from embalign.analysis.seed_lists import chosen_seeds, is_same_language, shared_seeds
+from embalign.analysis.seed_lists import is_same_language, shared_seeds
+from embalign.analysis.seed_sources import chosen_seeds
 from embalign.compute.cache import cached
-from embalign.compute.comparison import Comparison
 from embalign.compute.spaces import matching_of, open_space, pair_of
+from embalign.report import names
 from embalign.space import Space
 from embalign.store.items import Item
 from embalign.store.workspace import Workspace
 from embalign.study import Study
 from embalign.study.seeds import SeedSettings
-from embalign.vocabulary import MISSING
 
 Words = tuple[str, ...]
+# Marks a word for which the alignment has no sure match. Unmarked, a large space might take it for a word of its own.
+NO_OFFER = "(?)"
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Setup:
 
     @property
     def names(self) -> tuple[str, str]:
-        return self.a.name, self.b.name + " (2)" * (self.a.name == self.b.name)
+        return names.distinct(self.a.name, self.b.name)
 
     @property
     def matching(self) -> Matching:
@@ -67,6 +69,16 @@ class Setup:
         """What the scores are standardised on."""
         across = "pairs of the seed dictionary" if self.seeds.source == "own" else "words spelled alike in both spaces"
         return f"{len(self.footing.rows[0]):,} {'words that both spaces share' if self.same_language else across}"
+
+    def explain_lacking(self, lists: Sequence[Sequence[str]]) -> list[str]:
+        """Sentences on the words of each space's list that it lacks, or for which nothing could be offered."""
+        typed = [[word for word in words if not word.endswith(NO_OFFER)] for words in lists]
+        sentences = explain_lacking(self.spaces, typed)
+        for name, words in zip(self.names, lists, strict=True):
+            if unmatched := distinct(word.removesuffix(NO_OFFER) for word in words if word.endswith(NO_OFFER)):
+                more = f" and {len(unmatched) - 25:,} more" * (len(unmatched) > 25)
+                sentences.append(f"No sure match in {name} for: {', '.join(unmatched[:25])}{more}.")
+        return sentences
 
     def in_each_space(self, words: Sequence[str], own: Sequence[str]) -> tuple[Words, Words]:
         """Each space's words, as it spells them. `own` is used only when a space has its own words."""
@@ -102,25 +114,3 @@ def _footing(a: Item, b: Item, seeds: SeedSettings, limit: int, min_count: int) 
     if seeds.source == "own" and _foreign_side(a, b, seeds.variants) is not None:
         return footing_on(matching, chosen_seeds(matching, seeds).seeds, limit, min_count)
     return footing_on(matching, shared_seeds(matching, len(matching)), limit, min_count)
-
-
-@cached
-def offered(setup: Setup, words: Words, side: int) -> dict[str, str]:
-    """What one space calls the other's words: within a language the same word if it has it, or else its best match.
-
-    No word is offered twice. One for which there is nothing to offer stays as it is, and is later named as missing.
-    """
-    offers = dict(zip(words, words, strict=True))
-    rows = setup.matching.locate(words)
-    lacking = (rows[1 - side] != MISSING) & ((rows[side] == MISSING) | (not setup.same_language))
-    wanted = distinct(word for word, lacks in zip(words, lacking, strict=True) if lacks)
-    if not wanted or (alignment := Comparison(setup.a, setup.b, setup.seeds).alignment).quality.no_better_than_chance:
-        return offers
-    matches = alignment.translator(reverse=side == 0).translate(wanted, k=5).sort_values("rank", kind="stable")
-    taken, unanswered = set(words) - set(wanted), set(wanted)
-    for word, match in zip(matches["word"], matches["translation"], strict=True):
-        if word in unanswered and match not in taken:
-            offers[word] = match
-            taken.add(match)
-            unanswered.remove(word)
-    return offers

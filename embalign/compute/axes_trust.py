@@ -28,7 +28,8 @@ def checks(setup: Setup, definition: AxisDefinition) -> list[Check]:
         ranks = pd.DataFrame({"score": axis.cosines(rows), "frequency": frequencies(axis.space, rows)}).rank()
         follows = float(ranks.corr().iloc[0, 1]) if (ranks.nunique() > 1).all() else None
         fits = dict(zip(axis.poles.entries, result.fits.tolist(), strict=True)) if result else {}
-        made.append(Check(setup.names[side], axis, result, follows, _entries(pair.asked[side], axis, fits)))
+        entries = _entries(pair.asked[side], axis, fits).set_axis(pair.lines[side])
+        made.append(Check(setup.names[side], axis, result, follows, entries))
     return made
 
 
@@ -41,7 +42,7 @@ def _entries(asked: Poles, axis: Axis, fits: dict[Entry, float]) -> pd.DataFrame
     if space.counts is None:
         rare = (rows.max(axis=1) >= _RARE_ROW) & knows_frequency(space)
     else:
-        table["count"] = np.where(absent, 0, space.counts[rows].min(axis=1))
+        table["count"] = np.where(absent, np.nan, space.counts[rows].min(axis=1))
         rare = table["count"] < _RARE_COUNT
     left_out = [entry in axis.missing for entry in entries]
     return table.assign(state=np.select([absent, left_out, rare], ["missing", "left out", "rare"], ""))
@@ -49,5 +50,5 @@ def _entries(asked: Poles, axis: Axis, fits: dict[Entry, float]) -> pd.DataFrame
 
 @cached
 def trust(setup: Setup, definition: AxisDefinition) -> Shown:
-    text, found = built(setup, definition).text, checks(setup, definition)
-    return Shown(fits_figure(found, text), entries_table(found), [])
+    result, found = built(setup, definition), checks(setup, definition)
+    return Shown(fits_figure(found, result.text), entries_table(found), result.notes)

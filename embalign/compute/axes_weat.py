@@ -1,6 +1,6 @@
 """The Word Embedding Association Test in each space."""
 
-from embalign.analysis.ready_axes import ready_lists
+from embalign.analysis.ready_axes import fitting_axis, is_english, ready_lists
 from embalign.analysis.typed_words import words_text
 from embalign.analysis.weat import weat
 from embalign.compute.axes_poles import typed_poles, with_defaults
@@ -16,9 +16,17 @@ LISTS = {"x": "First targets", "y": "Second targets", "a": "First attribute", "b
 
 
 @cached
+def has_ready_targets(setup: Setup) -> bool:
+    return is_english(fitting_axis(setup.matching, setup.main_sides))
+
+
+@cached
 def weat_lists(setup: Setup, axis: AxisDefinition, lists: WeatLists) -> dict[str, Typed]:
     """Unset targets are two ready lists, and unset attributes the axis's poles."""
-    defaults = {name: Typed(text=words_text(ready_lists()[ready])) for name, ready in (("x", "Care"), ("y", "Power"))}
+    ready = {"x": ready_lists()["Care"], "y": ready_lists()["Power"]}
+    defaults = {
+        name: Typed(text=words_text(words if has_ready_targets(setup) else ())) for name, words in ready.items()
+    }
     if lists.a.text is None or lists.b.text is None:
         poles, own, _ = typed_poles(setup, with_defaults(setup, axis))
         defaults["a"] = Typed(text=words_text(poles.positive), own=words_text(own.positive))

@@ -6,17 +6,18 @@ import numpy as np
 import pandas as pd
 
 from embalign.analysis.axis_suggestions import grow_list, suggest_pairs
-from embalign.analysis.poles import counterparts, explain_lacking
+from embalign.analysis.poles import counterparts
 from embalign.analysis.typed_words import words_in
+from embalign.compute.axes_offers import offered
 from embalign.compute.axes_poles import built
-from embalign.compute.axes_setup import Setup, Words, offered
+from embalign.compute.axes_setup import Setup, Words
 from embalign.compute.cache import cached
 from embalign.errors import InputError
 from embalign.search import Rows
 from embalign.study.axes import AxisDefinition, Typed
 from embalign.vocabulary import MISSING
 
-_SUGGESTIONS = 8
+_SUGGESTIONS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +28,13 @@ class Located:
         rows: the rows of the words that each space has.
         twins: the rows of the words that both have, answering to each other.
         comparable: `rows`, less the words whose counterpart the other space lacks.
+        size: how many words were asked for.
     """
 
     rows: tuple[Rows, Rows]
     twins: tuple[Rows, Rows]
     comparable: tuple[Rows, Rows]
+    size: int
     notes: list[str]
 
     def both(self) -> tuple[Rows, Rows]:
@@ -62,13 +65,13 @@ def located(setup: Setup, typed: Typed) -> Located:
     known = [pd.unique(part[part != MISSING]) for part in rows]
     comparable = [part[~np.isin(part, twin[~both])] for part, twin in zip(known, twins, strict=True)]
     twins = pd.DataFrame(twins[:, both].T).drop_duplicates().to_numpy().T
-    notes = explain_lacking(setup.spaces, lists)
+    notes, size = setup.explain_lacking(lists), max(len(set(part)) for part in lists)
     if len(words) != len(own):
         notes.append(
             f"The two word lists have {len(words)} and {len(own)} words, so only equal words are joined. "
             "Lists of one length are joined line by line."
         )
-    return Located((known[0], known[1]), (twins[0], twins[1]), (comparable[0], comparable[1]), notes)
+    return Located((known[0], known[1]), (twins[0], twins[1]), (comparable[0], comparable[1]), size, notes)
 
 
 def words_at(setup: Setup, rows: tuple[Rows, Rows]) -> pd.DataFrame:

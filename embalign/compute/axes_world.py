@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from embalign.analysis.correlation import MIN_WORDS, correlate
-from embalign.analysis.poles import explain_lacking
 from embalign.analysis.typed_words import MAX_WORDS
 from embalign.analysis.word_numbers import as_table, word_numbers
+from embalign.compute.axes_offers import offered
 from embalign.compute.axes_poles import built
-from embalign.compute.axes_setup import Setup, offered
+from embalign.compute.axes_setup import Setup
 from embalign.compute.cache import cached
 from embalign.errors import InputError
 from embalign.formats.sheets import parse_sheet, read_sheet
@@ -55,12 +55,12 @@ def world_result(setup: Setup, axis: AxisDefinition, world: WorldNumbers) -> Sho
         choices = values_of(table, world.only_column)
         only = world.only_column, world.only_value if world.only_value in choices else choices[0]
     numbers = word_numbers(table, world.words, world.numbers, only, world.decimal_mark)
-    values, notes = numbers.values, list(numbers.notes)
+    values, notes = numbers.values, result.notes + numbers.notes
     if len(values) > MAX_WORDS:
         raise InputError(f"The table has {len(values):,} words. Keep it to {MAX_WORDS:,} or fewer.")
     lists = _in_each_space(setup, tuple(values.index), notes)
     rows = np.array([space.vocabulary.rows(words) for space, words in zip(setup.spaces, lists, strict=True)])
-    known, lacking = rows != MISSING, explain_lacking(setup.spaces, lists)
+    known, lacking = rows != MISSING, setup.explain_lacking(lists)
     if setup.same_entries and (known[0] != known[1]).any():
         known[:] = known.all(axis=0)
         lacking.append("A word that one space lacks is left out of both.")

@@ -86,7 +86,10 @@ def movement_figure(movement: pd.DataFrame, text: AxisText, key: str, title: str
     for side, column in enumerate(SIDES):
         trace = {"type": "scatter", "mode": "markers", "name": literal(text.names[side]), "marker": marker(side)}
         trace |= {"x": shown[column], "y": heights[:, side], "customdata": shown[f"word_{column}"]}
-        hover = [f"{name}: {score:+.2f}" for name, score in zip(names, shown[column], strict=True)]
+        hover = [
+            f"{name}: {_figure(row, column)}<br>shift: {_figure(row, 'shift')}"
+            for name, row in zip(names, shown.to_dict("records"), strict=True)
+        ]
         if text.resampled:
             bars = {"array": shown[f"{column}_margin"], "color": COLOURS[side], "thickness": 1, "width": 0}
             trace["error_x"] = bars
@@ -115,6 +118,11 @@ def movement_figure(movement: pd.DataFrame, text: AxisText, key: str, title: str
         numbers=movement_table(shown[::-1], text, key, title).frame,
         method=text.method,
     )
+
+
+def _figure(row: dict[Any, Any], column: str) -> str:
+    reach = row.get(f"{column}_margin", np.nan)
+    return f"{row[column]:+.2f} " + ("(no interval)" if np.isnan(reach) else f"± {reach:.2f}")
 
 
 def _reach(shown: pd.DataFrame) -> list[float]:

@@ -43,7 +43,7 @@ def plane_figure(
         note=note,
         traces=traces,
         layout=axes,
-        height=540,
+        height=480,
         numbers=numbers,
         method=up.method,
     )

@@ -15,6 +15,7 @@ from embalign.report.axes_methods import RELIABILITY
 from embalign.report.exhibit import Figure, Table, literal, word
 from embalign.report.style import COLOURS, DASHES, marker, versus
 
+_LARGELY = 0.4
 _HEADLINES = {
     "sound": "holds together",
     "loose": "is better than chance, but loose",
@@ -46,6 +47,14 @@ class Check:
     def headline(self) -> str:
         return f"In {self.name} the axis {_HEADLINES[self.verdict]}."
 
+    @property
+    def doubts(self) -> list[str]:
+        """What must be said wherever scores are shown."""
+        doubts = [self.headline] if self.verdict in ("chance", "loose") else []
+        if abs(self.follows_frequency or 0) >= _LARGELY:
+            doubts.append(f"In {self.name} its scores largely follow word frequency.")
+        return doubts
+
     def findings(self, ends: tuple[str, str]) -> list[str]:
         rare = ", ".join(map(written, self.entries["entry"][self.entries["state"] == "rare"]))
         return [*self._agreement(), *[f"Rare here, and so unsteady: {rare}."] * bool(rare), self._frequency(ends)]
@@ -54,14 +63,14 @@ class Check:
         result, kind = self.reliability, "pair" if self.axis.poles.paired else "pole word"
         if result is None:
             return ["With one word at a pole there is nothing to agree with. Five or more are usual."]
-        steady = "would give much the same scores" if result.alpha >= SOUND_ALPHA else "could well give other scores"
         worst, fit = self.axis.poles.entries[result.fits.argmin()], float(result.fits.min())
         remedy = " It pulls against the rest: it may be the wrong way round, or mean something else here." * (fit < 0)
         return [
             f"Its {kind}s agree at {result.pairdir:.2f} (PairDir). Random words"
             f"{' of like frequency' * (self.follows_frequency is not None)} stay under {result.chance:.2f} "
             "in 95% of tries.",
-            f"Other {kind}s of the same kind {steady} (alpha {result.alpha:.2f}; {SOUND_ALPHA} is the usual bar).",
+            f"About {1 - result.alpha:.0%} of the variation in scores is due to which {kind}s were chosen "
+            f"(alpha {result.alpha:.2f}; {SOUND_ALPHA} or more is usually asked for).",
             *[f"The {kind} that hurts most is {written(worst)} ({fit:.2f}).{remedy}"] * (len(result.fits) > 2),
         ]
 
@@ -72,61 +81,55 @@ class Check:
         basis = "rank correlation" + " with row order" * (self.axis.space.counts is None)
         if abs(rho) < 0.15:
             return f"Scores hardly follow word frequency ({basis} {rho:+.2f})."
-        degree = "partly" if abs(rho) < 0.4 else "largely"
+        degree = "partly" if abs(rho) < _LARGELY else "largely"
         return f"Scores {degree} follow word frequency: frequent words lean to “{ends[rho < 0]}” ({basis} {rho:+.2f})."
 
 
-def _joined(checks: list[Check]) -> pd.DataFrame:
-    """Both spaces' entries under (side, column), a row for each distinct entry."""
-    parts = [check.entries.drop_duplicates("entry") for check in checks]
-    return pd.concat(
-        [part.set_index(pd.Index(part["entry"], tupleize_cols=False)) for part in parts], axis=1, keys=[0, 1]
-    )
+def _joined(checks: list[Check]) -> tuple[pd.DataFrame, pd.Series]:
+    """Both spaces' entries under (side, column), counterparts on one row; and the one or two entries of each row."""
+    joined = pd.concat([check.entries for check in checks], axis=1, keys=[0, 1])
+    both = zip(joined[0, "entry"], joined[1, "entry"], strict=True)
+    entries = [[entry for entry in dict.fromkeys(pair) if isinstance(entry, str | tuple)] for pair in both]
+    return joined, pd.Series(entries, joined.index)
 
 
 def fits_figure(checks: list[Check], text: AxisText) -> Figure:
-    if not all(check.reliability for check in checks):
+    results = [check.reliability for check in checks if check.reliability]
+    if len(results) < len(checks):
         raise InputError("Add more pole words, and a figure will show how each fits with the rest.")
-    fits = _joined(checks).xs("fit", axis=1, level=1).dropna(how="all")
+    joined, rows = _joined(checks)
+    fits = joined.xs("fit", axis=1, level=1).dropna(how="all")
     shown = fits.iloc[np.argsort(fits.mean(axis=1).to_numpy(), kind="stable")[:MOST_ROWS]]
     places, traces, summary = np.arange(len(shown)), [], []
-    for side, check in enumerate(checks):
-        assert check.reliability
+    for side, (name, result) in enumerate(zip(text.names, results, strict=True)):
         points: dict[str, Any] = {"mode": "markers", "x": shown[side], "y": places, "marker": marker(side)}
         line = {"color": COLOURS[side], "dash": DASHES[side + 1], "width": 1.5}
-        chance = {"mode": "lines", "x": [check.reliability.chance] * 2, "y": [-1, len(shown)], "line": line}
+        chance = {"mode": "lines", "x": [result.chance] * 2, "y": [-1, len(shown)], "line": line}
         traces += [
-            {"type": "scatter", "name": literal(check.name), "hoverinfo": "x+name", **points},
-            {"type": "scatter", "name": f"Chance, {literal(check.name)}", "hoverinfo": "skip", **chance},
+            {"type": "scatter", "name": literal(name), "hoverinfo": "x+name", **points},
+            {"type": "scatter", "name": f"Chance, {literal(name)}", "hoverinfo": "skip", **chance},
         ]
-        summary.append(f"{check.reliability.pairdir:.2f} in {literal(check.name)}")
+        summary.append((name, result.pairdir, result.chance, result.p, result.alpha))
+    means = " and ".join(f"{pairdir:.2f} in {literal(name)}" for name, pairdir, *_ in summary)
     kind = "pair" if checks[0].axis.poles.paired else "pole word"
     return Figure(
         key="axes-fits",
         title=f"How each {kind} of {word(text.title)} fits with the rest",
         subtitle=versus(*text.names),
-        note=f"The mean fit (PairDir) is {' and '.join(summary)}. Chance: the mean that 95% of random sets stay under."
+        note=f"The mean fit (PairDir) is {means}. Chance: the mean that 95% of random sets stay under."
         + f" The {len(shown)} of {len(fits)} that fit least." * (len(shown) < len(fits)),
         traces=traces,
         layout={
-            "xaxis": {"title": {"text": "Mean cosine with the other pairs' directions"}},
+            "xaxis": {"title": {"text": "Mean cosine with the other pairs' directions"}, "rangemode": "tozero"},
             "yaxis": {
                 "tickvals": places,
-                "ticktext": [*map(_label, shown.index)],
+                "ticktext": [" / ".join(map(_label, entries)) for entries in rows[shown.index]],
                 "range": [-0.7, len(shown) - 0.3],
                 "zeroline": False,
             },
         },
         height=int(np.clip(200 + 19 * len(shown), 300, 620)),
-        numbers=pd.DataFrame(
-            {
-                "Space": text.names,
-                **{
-                    heading: [getattr(check.reliability, name) for check in checks]
-                    for heading, name in {"PairDir": "pairdir", "Chance": "chance", "p": "p", "Alpha": "alpha"}.items()
-                },
-            }
-        ),
+        numbers=pd.DataFrame(summary, columns=["Space", "PairDir", "Chance", "p", "Alpha"]),
         method=RELIABILITY,
     )
 
@@ -136,8 +139,8 @@ def _label(entry: Entry) -> str:
 
 
 def entries_table(checks: list[Check]) -> Table:
-    joined = _joined(checks)
-    frame = pd.DataFrame({"Pole words": [[entry] if isinstance(entry, str) else list(entry) for entry in joined.index]})
+    joined, rows = _joined(checks)
+    frame = pd.DataFrame({"Pole words": [np.hstack(entries).tolist() for entries in rows]})
     formats, tips = {}, {}
     for side, check in enumerate(checks):
         fit, count, state = (f"{heading}, {check.name}" for heading in ("Fit", "Count", "Remark"))

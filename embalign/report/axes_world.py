@@ -22,13 +22,14 @@ def world_figure(points: list[pd.DataFrame], fits: list[Correlation], text: Axis
     traces: list[dict[str, Any]] = []
     layout: dict[str, Any] = {"showlegend": False, "margin": {"t": 32}, "annotations": []}
     layout["yaxis"] = {"title": {"text": text.between_ends("score")}, "range": padded(numbers["score"].to_numpy())}
+    layout["yaxis2"] = {"anchor": "x2", "matches": "y", "showticklabels": False}
     for side, (part, fit) in enumerate(zip(points, fits, strict=True)):
         suffix, x, y = str(side + 1) * side, part["number"].to_numpy(), part["score"].to_numpy()
         line, ends = np.polynomial.Polynomial.fit(x, y, 1), np.array([x.min(), x.max()])
         # The words furthest from the crowd say most, and have room for a label.
         apart = np.hypot((x - x.mean()) / x.std(), (y - y.mean()) / y.std())
         names, labelled = [word(each) for each in part["word"]], apart >= np.sort(apart)[-_LABELLED:][0]
-        common = {"type": "scatter", "xaxis": f"x{suffix}"}
+        common = {"type": "scatter", "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         traces += [
             common
             | {"mode": "lines", "x": ends, "y": line(ends), "line": {"color": MUTED, "width": 1}, "hoverinfo": "skip"},
@@ -40,6 +41,7 @@ def world_figure(points: list[pd.DataFrame], fits: list[Correlation], text: Axis
         layout[f"xaxis{suffix}"] = PANELS[side] | {
             "title": {"text": literal(measure)},
             "range": padded(x),
+            "anchor": f"y{suffix}",
             "zeroline": False,
         }
         heading = f"<b>{literal(text.names[side])}</b><br>r = {fit.r:.2f} ({fit.low:.2f} to {fit.high:.2f})"

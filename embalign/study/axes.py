@@ -18,10 +18,9 @@ class Typed(Section):
 
 
 class AxisDefinition(Section):
-    """`name` is the user's, and `ready` names the ready axis that the words began as."""
+    """Poles as pairs, or as two plain lists."""
 
     name: str = ""
-    ready: str = ""
     paired: bool = True
     pairs: Typed = Typed()
     positive: Typed = Typed()

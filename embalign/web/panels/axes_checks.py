@@ -29,16 +29,15 @@ def trust(setup: Setup) -> None:
         column.markdown("\n".join(f"- {plain(finding)}" for finding in check.findings(built(setup, axis).text.ends)))
     with section():
         reading = "Agreement shows that the pole words measure one thing. It cannot show that it is the thing you mean."
-        show(setup, axes_trust.trust(setup, axis), reading)
+        show(axes_trust.trust(setup, axis), reading)
     show_table(entries_table(checks), on_word=None)
 
 
 def weat(setup: Setup) -> None:
     settings = view.study().axes
     lists = axes_weat.weat_lists(setup, settings.first, settings.weat)
-    with st.expander(
-        "The four word lists: the attributes begin as the axis's poles, the targets as model-written lists"
-    ):
+    with st.expander("Edit the four word lists", expanded=not axes_weat.has_ready_targets(setup)):
+        st.caption("The attributes begin as the poles of the axis and, in English, the targets as model-written lists.")
         own_words_toggle(setup, "weat")
         boxes = st.columns(4) if setup.own_side is None else [st.container()] * 4
         for box, (name, label) in zip(boxes, axes_weat.LISTS.items(), strict=True):
@@ -46,7 +45,7 @@ def weat(setup: Setup) -> None:
                 list_boxes(setup, label, f"axes.weat.{name}", lists[name], 200)
     shown = axes_weat.weat_result(setup, settings.first, settings.weat)
     reading = "The further apart the two target lists lie, the larger the effect size. Its limit is about 2."
-    show(setup, shown, f"{reading} The two spaces' p-values do not test whether the spaces differ.")
+    show(shown, f"{reading} The two spaces' p-values do not test whether the spaces differ.")
     show_table(shown.table, on_word=None)
 
 
@@ -62,11 +61,7 @@ def world(setup: Setup) -> None:
     if settings.world.table.strip():
         _columns()
         shown = axes_world.world_result(setup, settings.first, settings.world)
-        show(
-            setup,
-            shown,
-            "A correlation near 1 or −1 means that the texts mirror these numbers, not that one causes the other.",
-        )
+        show(shown, "A correlation near 1 or −1 says that the texts mirror these numbers, and nothing about cause.")
         show_table(shown.table)
 
 

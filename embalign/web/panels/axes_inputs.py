@@ -1,18 +1,20 @@
 """Choosing, editing and saving an axis."""
 
+from contextlib import suppress
+
 import streamlit as st
 
-from embalign.analysis.poles import Poles, written
+from embalign.analysis.poles import written
 from embalign.analysis.ready_axes import ready_axes
-from embalign.compute.axes_poles import built, definition_of, ready_definition, typed_poles, with_defaults
+from embalign.compute.axes_poles import built, definition_of, ready_definition, typed_poles, with_defaults, with_pair
 from embalign.compute.axes_saved import save_axis, saved_definition
 from embalign.compute.axes_setup import Setup
 from embalign.compute.axes_words import further_pairs
 from embalign.errors import InputError
 from embalign.study.axes import AxisDefinition
 from embalign.web import view
-from embalign.web.panels.axes_words import own_words_toggle, word_boxes
-from embalign.web.progress import section, working
+from embalign.web.panels.axes_words import own_words_toggle, show_notes, word_boxes
+from embalign.web.progress import working
 from embalign.web.text import plain
 from embalign.web.widgets import bound, choice
 
@@ -36,6 +38,7 @@ def axis_inputs(setup: Setup, which: str, label: str) -> None:
 
     st.session_state[key] = current.strip()
     tip = "The ready axes are model-written starting points, not validated scales. Edit them to suit your texts."
+    label += " (model-written)" * (current in ready_axes())
     st.selectbox(label, dict.fromkeys([*options, current.strip()]), key=key, on_change=choose, help=tip)
     editor = st.popover("Edit poles", key=f"edit:{path}", on_change="rerun")
     if editor.open:
@@ -51,18 +54,16 @@ def _editor(setup: Setup, path: str, definition: AxisDefinition) -> None:
         own_words_toggle(setup, path)
     filled = definition
     if setup.own_side is not None:
-        try:
-            with st.spinner("Finding the other space's words…", show_time=True):
-                filled = definition_of(*typed_poles(setup, definition)[:2], like=definition)
-        except InputError:
-            pass  # the page itself says what is wrong
+        with suppress(InputError), st.spinner("Finding the other space's words…", show_time=True):
+            filled = definition_of(*typed_poles(setup, definition)[:2], like=definition)
     boxes = {"pairs": "Pairs, one a line"} if definition.paired else {"positive": "One pole", "negative": "Other pole"}
     for name, label in boxes.items():
-        typed, height = getattr(definition, name), 230 // len(boxes)
+        typed, height = getattr(definition, name), 200 // len(boxes)
         word_boxes(setup, label, f"{path}.{name}", typed.text or "", typed.own or getattr(filled, name).own, height)
     with working("Looking for pairs…"):
+        show_notes(built(setup, view.study().get(path), path.endswith("second")).notes)
         _suggestions(setup, path, definition)
-    with st.container(horizontal=True, vertical_alignment="bottom"), section():
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         bound(st.text_input, "Name", f"{path}.name", placeholder="urban − rural", max_chars=80)
         st.button("Save", key=f"save:{path}", on_click=_save, args=[setup, path], icon=":material/bookmark:")
 
@@ -75,12 +76,7 @@ def _suggestions(setup: Setup, path: str, definition: AxisDefinition) -> None:
 
     def add() -> None:
         if offer := offers.get(st.session_state[key]):
-            poles = [
-                Poles((*poles.positive, pair[0]), (*poles.negative, pair[1]), poles.paired)
-                for poles, pair in zip(typed_poles(setup, definition)[:2], offer, strict=True)
-            ]
-            own = None if setup.own_side is None else poles[1]
-            view.edit({path: definition_of(poles[0], own, like=definition).model_dump()})
+            view.edit({path: with_pair(setup, definition, offer).model_dump()})
         st.session_state[key] = None
 
     tip = "They were found by their fit, so they raise the axis's reliability whatever they mean. Judge by meaning."

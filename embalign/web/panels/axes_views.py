@@ -11,18 +11,17 @@ from embalign.report.axes import Shown
 from embalign.store.items import Item
 from embalign.web import view
 from embalign.web.exhibits import show_figure, show_table
-from embalign.web.panels.axes_inputs import axis_inputs
+from embalign.web.panels.axes_words import show_notes
 from embalign.web.progress import section
 from embalign.web.text import plain
 from embalign.web.widgets import bound, choice
 
 
-def show(setup: Setup, shown: Shown, reading: str) -> None:
+def show(shown: Shown, reading: str) -> None:
     """The figure, how to read it, and what was left out."""
     show_figure(shown.figure)
     st.markdown(reading)
-    for note in dict.fromkeys(built(setup, view.study().axes.first).notes + shown.notes):
-        st.info(plain(note), icon=":material/info:")
+    show_notes(shown.notes)
 
 
 def overview(setup: Setup) -> None:
@@ -33,7 +32,7 @@ def overview(setup: Setup) -> None:
         shown = scores.movement(setup, settings.first, settings.words, spread)
         first, second = map(plain, setup.names)
         arrow = f"Each arrow runs from a word's place in {first} to its place in {second}."
-        show(setup, shown, f"{arrow} {_bars(setup, spread)}")
+        show(shown, f"{arrow} {_bars(setup, spread)}")
         with st.expander("The scores as a table"):
             show_table(shown.table)
     st.divider()
@@ -53,23 +52,20 @@ def movers(setup: Setup) -> None:
     _warn_if_unsound(setup)
     spread = _documents(setup)
     shown = scores.movers(setup, view.study().axes.first, spread)
-    show(setup, shown, f"Treat these words as leads, and click one to see its evidence. {_bars(setup, spread)}")
+    show(shown, f"Treat these words as leads, and click one to see its evidence. {_bars(setup, spread)}")
     show_table(shown.table)
 
 
 def plane(setup: Setup) -> None:
     settings = view.study().axes
-    with st.container(horizontal=True, vertical_alignment="bottom", width=420):
-        axis_inputs(setup, "second", "Upward axis")
+    _warn_if_unsound(setup)
     shown = scores.plane(setup, settings.first, settings.second, settings.words)
-    show(setup, shown, "Axes that meet at 90° are unrelated. The further from it, the more they measure one thing.")
+    show(shown, "Axes that meet at 90° are unrelated. The further from it, the more they measure one thing.")
     show_table(shown.table)
 
 
 def _warn_if_unsound(setup: Setup) -> None:
-    if doubts := [
-        check.headline for check in checks(setup, view.study().axes.first) if check.verdict in ("chance", "loose")
-    ]:
+    if doubts := [doubt for check in checks(setup, view.study().axes.first) for doubt in check.doubts]:
         st.caption(f":orange[:material/warning:] {plain(' '.join(doubts))} See “Can I trust it?”.")
 
 

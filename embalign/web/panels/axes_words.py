@@ -9,7 +9,7 @@ from embalign.analysis.ready_axes import ready_lists
 from embalign.analysis.typed_words import words_text
 from embalign.compute.axes_scores import chosen_words
 from embalign.compute.axes_setup import Setup
-from embalign.compute.axes_words import further_words, typed_words
+from embalign.compute.axes_words import further_words, located, typed_words
 from embalign.errors import InputError
 from embalign.formats.lists import read_words
 from embalign.study.axes import Typed
@@ -19,6 +19,11 @@ from embalign.web.text import plain
 from embalign.web.widgets import bound, list_file
 
 _PATH = "axes.words"
+
+
+def show_notes(notes: list[str]) -> None:
+    for note in dict.fromkeys(notes):
+        st.markdown(f":blue[:material/info:] :small[{plain(note)}]")
 
 
 def own_words_toggle(setup: Setup, key: str) -> None:
@@ -63,7 +68,8 @@ def list_boxes(setup: Setup, label: str, path: str, typed: Typed, height: int) -
 def list_inputs(setup: Setup) -> None:
     settings, key = view.study().axes, f"choose:{_PATH}"
     typed = settings.words
-    with suppress(InputError):  # the default may need the axis, whose fault the page explains
+    # The default may need the axis, whose fault the page explains.
+    with suppress(InputError), st.spinner("Choosing words…"):
         typed = chosen_words(setup, settings.first, typed)
     options = {name: words_text(words) for name, words in ready_lists().items()}
     other = "(words that moved most)" if settings.words.text is None else "(your words)"
@@ -74,13 +80,15 @@ def list_inputs(setup: Setup) -> None:
             view.edit({_PATH: {"text": text}, "axes.rejected": ()})
 
     tip = "The ready lists are model-written starting points."
-    st.selectbox("Words", dict.fromkeys([*options, current]), key=key, on_change=choose, help=tip)
+    label = "Words" + " (model-written)" * (current in options)
+    st.selectbox(label, dict.fromkeys([*options, current]), key=key, on_change=choose, help=tip)
     editor = st.popover("Edit words", key=f"edit:{_PATH}", on_change="rerun")
     if editor.open:
         with editor, st.container(width=520):
             own_words_toggle(setup, _PATH)
             list_boxes(setup, "Words to place", _PATH, typed, 170)
             with working("Looking for words…"):
+                show_notes(located(setup, typed).notes)
                 _grow(setup, typed)
             list_file("Or take the words from a file", _PATH, _read)
 
@@ -94,7 +102,7 @@ def _grow(setup: Setup, typed: Typed) -> None:
 
     def accept(word: str, own_word: str) -> None:
         words, own = typed_words(setup, typed)
-        own_text = "" if setup.own_side is None else words_text([*own, own_word])
+        own_text = words_text([*own, own_word]) if typed.own and setup.own_side is not None else typed.own
         view.edit({_PATH: {"text": words_text([*words, word]), "own": own_text}})
 
     offers = further_words(setup, typed, rejected)

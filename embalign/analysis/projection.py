@@ -75,7 +75,8 @@ def _umap(vectors: Floats, seed: int) -> NDArray[np.floating]:
     start = _pca(vectors).points
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
-        model = UMAP(n_neighbors=neighbours, min_dist=0.5, metric="cosine", init=start, random_state=seed, n_jobs=1)
+        settings = {"min_dist": 0.5, "metric": "cosine", "compatibility_layout": True, "n_jobs": 1}
+        model = UMAP(n_neighbors=neighbours, init=start, random_state=seed, **settings)
         return model.fit_transform(vectors)
 
 

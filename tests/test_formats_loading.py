@@ -4,6 +4,7 @@ import pickle
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from embalign import InputError, load, load_all
@@ -161,6 +162,15 @@ def test_names_tell_spaces_apart(write):
     ]
     assert list(load_all(paths)) == ["left", "right", "news.2001", "left/a", "right/a"]
     assert load(write("x/Cold War.vec", GLOVE)).name == "Cold War"
+
+
+def test_the_sheets_that_were_not_read_are_named(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.DataFrame(MATRIX[:2], index=WORDS[:2]).to_excel(book, sheet_name="1990")
+        pd.DataFrame(MATRIX, index=WORDS).to_excel(book, sheet_name="2000")
+    space = load(tmp_path / "a.xlsx")
+    assert space.words == WORDS
+    assert "Only the sheet “2000” was read, not “1990”" in space.notes[0]
 
 
 def test_a_period_that_is_not_vectors_is_named(write):

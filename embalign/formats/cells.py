@@ -29,22 +29,27 @@ def as_text(value: Any) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-def workbook_rows(path: Path, name: str) -> Rows:
-    """The fullest sheet of an Excel or OpenDocument workbook: the others tend to hold notes."""
+def workbook_sheets(path: Path, name: str) -> dict[str, Rows]:
+    """The sheets of an Excel or OpenDocument workbook that hold anything, fullest first."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-            sheets = [book.get_sheet_by_name(sheet).to_python() for sheet in book.sheet_names]
+            sheets = {title: book.get_sheet_by_name(title).to_python() for title in book.sheet_names}
     except CalamineError:
         raise InputError(
             f"{name} is not a workbook that can be read: it may be another kind of document, damaged, or protected "
             "by a password. Save the table as .xlsx or CSV."
         ) from None
-    fullest = max(sheets, key=lambda rows: sum(len(row) - row.count("") for row in rows), default=[])
-    # Excel turns a typed "true" into a truth value, and shows it in capitals.
-    return [[str(cell).upper() if isinstance(cell, bool) else as_text(cell) for cell in row] for row in fullest]
+    sizes = {title: sum(len(row) - row.count("") for row in rows) for title, rows in sheets.items()}
+    titles = sorted(filter(sizes.get, sizes), key=lambda title: -sizes[title])
+    return {title: [list(map(_as_shown, row)) for row in sheets[title]] for title in titles}
+
+
+def _as_shown(cell: Any) -> str:
+    """Excel turns a typed "true" into a truth value, and shows it in capitals."""
+    return str(cell).upper() if isinstance(cell, bool) else as_text(cell)
 
 
 def arrow_table(path: Path, name: str) -> pa.Table:

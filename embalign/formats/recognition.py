@@ -13,7 +13,7 @@ from embalign.formats import tables, word_lists
 from embalign.formats.archives import Member
 from embalign.formats.arrays import NPY_MAGIC, read_array
 from embalign.formats.binary import SHAPE, read_binary
-from embalign.formats.cells import ARROW_MAGIC, WORKBOOK_MAGIC, arrow_table
+from embalign.formats.cells import ARROW_MAGIC, WORKBOOK_MAGIC, arrow_table, workbook_sheets
 from embalign.formats.decoding import codec_of, head_of
 from embalign.formats.draft import Draft, as_matrix
 from embalign.formats.fasttext import fasttext_shape, is_fasttext, read_fasttext
@@ -101,6 +101,8 @@ class Recogniser:
             return plain(read_inert(path, name))
         if head.startswith(ARROW_MAGIC):
             return tables.from_arrow(arrow_table(path, name), name)
+        if head.startswith(WORKBOOK_MAGIC):
+            return tables.from_workbook(workbook_sheets(path, name), name)
         return tables.from_rows(file_rows(path, self.encoding, name), name)
 
 

@@ -20,7 +20,7 @@ from embalign.formats.cells import (
     as_text_table,
     json_rows,
     text_array,
-    workbook_rows,
+    workbook_sheets,
 )
 from embalign.formats.decoding import codec_of, decode, head_of, open_text
 from embalign.formats.delimited import Rows, split_rows
@@ -47,7 +47,12 @@ def read_table(path: Paths, *, encoding: str | None = None, name: str | None = N
         name = name or member.name.name
         if head_of(member.path).startswith(ARROW_MAGIC):
             return as_text_table(arrow_table(member.path, name))
-        header, *body = file_rows(member.path, encoding, name) or [[]]
+        return rows_as_table(file_rows(member.path, encoding, name))
+
+
+def rows_as_table(rows: Rows) -> pa.Table:
+    """Rows of one length as columns of large strings, named by the first row."""
+    header, *body = rows or [[]]
     names = text_array(header).to_pylist()
     return pa.table([text_array([row[at] for row in body]) for at in range(len(header))], names=names)
 
@@ -89,7 +94,7 @@ def _structured_rows(path: Path, encoding: str | None, name: str) -> Rows | None
     """The rows of a file whose format divides them itself, or None for plain text."""
     head = head_of(path, 1 << 16)
     if head.startswith(WORKBOOK_MAGIC):
-        return workbook_rows(path, name)
+        return next(iter(workbook_sheets(path, name).values()), [])  # the others tend to hold notes
     if head.startswith(ARROW_MAGIC):
         return arrow_rows(arrow_table(path, name))
     if head.startswith(b"%PDF"):

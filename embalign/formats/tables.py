@@ -13,6 +13,7 @@ from embalign.formats.columns import find_columns, is_header
 from embalign.formats.delimited import Rows
 from embalign.formats.draft import Draft, check_size
 from embalign.formats.numbers import is_fraction, to_counts
+from embalign.formats.sheets import tidy
 
 _SAMPLE_ROWS = 60
 
@@ -34,6 +35,16 @@ def from_rows(rows: Rows, name: str) -> Draft | None:
     draft.words = None if columns.word is None else [row[columns.word].strip(" ") for row in rows[start:]]
     draft.vectors, draft.notes = draft.vectors.copy(), columns.notes
     return draft
+
+
+def from_workbook(sheets: dict[str, Rows], name: str) -> Draft | None:
+    """The first sheet that is vectors."""
+    for title, rows in sheets.items():
+        if draft := from_rows(tidy(rows, name), name):
+            if others := ", ".join(f"“{other}”" for other in sheets if other != title):
+                draft.notes.append(f"Only the sheet “{title}” was read, not {others}. Give each space its own file.")
+            return draft
+    return None
 
 
 def from_arrow(table: pa.Table, name: str) -> Draft | None:

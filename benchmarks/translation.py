@@ -96,6 +96,7 @@ def bibles() -> None:
     verses = pd.read_parquet(SHARED / "data" / "bibles" / "verses.parquet").pivot(
         index="verse_id", columns="language", values="text"
     )
+    verses = verses[["en", "es", "ko"]].dropna()
     for language in ("es", "ko"):
         pair = embalign.align(english, open_space(demo_space(f"bible-{language}")), DEMO / f"en-{language}.tsv")
         found = on_held_out(pair)

@@ -15,7 +15,7 @@ _SCORES_PER_BLOCK = 4_000_000
 def unit(vectors: NDArray[np.floating]) -> Floats:
     """Rows scaled to length one. A zero row stays zero."""
     vectors = np.asarray(vectors, dtype=np.float32)
-    return vectors / np.maximum(lengths(vectors), np.finfo(np.float32).tiny)[..., None]
+    return np.divide(vectors, np.maximum(lengths(vectors), np.finfo(np.float32).tiny)[..., None])
 
 
 def lengths(vectors: Floats) -> Floats:

@@ -181,6 +181,7 @@ def test_the_language_of_the_function_words_is_found(language):
         ({"seeds": [("a", "b", "c")]}, "neither a word nor a pair"),
         ({"seeds": [float("nan")]}, "neither a word nor a pair"),
         ({"seeds": "absent.txt"}, "not a file"),
+        ({"settings": {"source": "own", "own": "a b\n" * 2_000_000}}, "the limit is 5,000,000"),
         ({"method": "best"}, "no map called"),
         ({"seeds": "function-words", "language": "Klingon"}, "no list of function words"),
     ],

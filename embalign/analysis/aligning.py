@@ -92,7 +92,7 @@ def _aligned(matching: Matching, listed: SeedList, settings: SeedSettings) -> Al
     is_dictionary = bool(np.sum(matching.partners[0][seeds.rows_a] != seeds.rows_b) > 0.4 * len(seeds))
     held_out = _set_aside(listed, shared_seeds(matching) if same_language else Seeds(), settings.add_automatic)
     training, barred = seeds.without_words(held_out.rows_a), seeds + listed.removed + held_out
-    methods = list(METHODS) if settings.method == "automatic" else [settings.method]
+    methods: list[str] = list(METHODS) if settings.method == "automatic" else [settings.method]
     recipe = Recipe(*_centred(matching, same_language), methods[0], prune=settings.source == "automatic")
     if settings.add_automatic:
         recipe = replace(recipe, extra=steady(recipe.a, recipe.b, shared_seeds(matching).apart_from(barred)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from embalign.analysis.alignment import Alignment
 from embalign.analysis.candidates import log_ranks, spelling_likeness
@@ -13,6 +13,8 @@ from embalign.analysis.maps import Map
 from embalign.analysis.seeds import Seeds
 from embalign.errors import InputError
 from embalign.search import Floats, Rows
+
+Fold = tuple[Rows, Seeds, Map]
 
 FOLDS = 5
 SUGGESTED = 500
@@ -53,9 +55,6 @@ def check_dictionary(pair: Alignment) -> pd.DataFrame:
     return table.iloc[order].reset_index(drop=True)
 
 
-Fold = tuple[Rows, Seeds, Map]
-
-
 def _folds(pair: Alignment) -> Iterator[Fold]:
     """The places of a fold's pairs among the seeds, the other seeds, and the map fitted on those."""
     words = len(pair.seeds.words)
@@ -84,8 +83,15 @@ def _features(pair: Alignment, folds: list[Fold], rows_b: Rows) -> Floats:
     for inside, _, fitted in folds:
         hubness[inside] = fitted.reversed.hubness(rows_a[inside])
     likeness = spelling_likeness(pair.a.vocabulary.take(rows_a), pair.b.vocabulary.take(rows_b))
-    columns = [_similarity(pair, folds, rows_b), hubness, likeness, likeness == 1, log_ranks(pair.a)[rows_a]]
-    return np.column_stack([*columns, *_support(pair, rows_b)]).astype(np.float32)
+    columns: list[ArrayLike] = [
+        _similarity(pair, folds, rows_b),
+        hubness,
+        likeness,
+        likeness == 1,
+        log_ranks(pair.a)[rows_a],
+    ]
+    support, has_others = _support(pair, rows_b)
+    return np.column_stack([*columns, support, has_others]).astype(np.float32)
 
 
 def _support(pair: Alignment, rows_b: Rows) -> tuple[Floats, NDArray[np.bool_]]:

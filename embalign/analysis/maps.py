@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,16 +67,15 @@ class Map:
         asked, rows, cosines = self._suitors[0]
         if len(new := np.setdiff1d(rows_b, asked)):
             found, near = top_k(self.b.unit(new), self._reference, rows.shape[1])
-            places, parts = np.searchsorted(asked, new), (new, self.a.space.by_frequency[found], near)
-            # Replaced whole, so that another thread reads either the old or the new.
-            asked, rows, cosines = self._suitors[0] = tuple(
-                np.insert(old, places, part, axis=0) for old, part in zip((asked, rows, cosines), parts, strict=True)
-            )
+            places = np.searchsorted(asked, new)
+            rows = np.insert(rows, places, self.a.space.by_frequency[found], axis=0)
+            asked, cosines = np.insert(asked, places, new), np.insert(cosines, places, near, axis=0)
+            self._suitors[0] = asked, rows, cosines  # replaced whole, so that another thread reads the old or the new
         places = np.searchsorted(asked, rows_b)
         return rows[places], cosines[places]
 
     @cached_property
-    def _suitors(self) -> list[tuple[NDArray[Any], ...]]:
+    def _suitors(self) -> list[tuple[Rows, Rows, Floats]]:
         shape = 0, min(HUB_NEIGHBOURS + 1, len(self.a.space))
         return [(np.empty(0, dtype=np.int64), np.empty(shape, dtype=np.int64), np.empty(shape, dtype=np.float32))]
 

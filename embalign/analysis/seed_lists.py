@@ -66,7 +66,7 @@ def _located(matching: Matching, entries: Sequence[Entry], swapped: bool) -> See
     rows_a[single], rows_b[single] = matching.locate(pairs[index][0] for index in single)
     usable = (rows_a != MISSING) & (rows_b != MISSING)
     unused = []
-    for index in np.flatnonzero(~usable):
+    for index in np.flatnonzero(~usable).tolist():
         entry, sides = entries[index], zip((matching.a, matching.b), pairs[index], (rows_a, rows_b), strict=True)
         reason = "; ".join(f"{space.name} lacks “{word}”" for space, word, rows in sides if rows[index] == MISSING)
         unused.append(Unused(entry if isinstance(entry, str) else " → ".join(entry), reason))

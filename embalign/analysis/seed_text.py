@@ -8,22 +8,33 @@ import numpy as np
 
 from embalign.analysis.matching import Matching
 from embalign.analysis.seed_lists import SeedList, Unused, is_same_language, locate_seeds
+from embalign.errors import InputError
 from embalign.formats.lists import Pairs, parse_pairs, parse_words
 from embalign.formats.sheets import read_content
 from embalign.vocabulary import MISSING
 
+MOST_CHARACTERS = 5_000_000
 _ONE_PAIR = re.compile(r"[^\t=→>]+(?:\t|=|→|->)[^\t=→>]+")
 
 
 def seed_text(path: Path, *, encoding: str | None = None) -> str:
     """A file of seeds as the text that a study keeps. A workbook's cells are divided by tabs."""
     content, _ = read_content(path, encoding=encoding)
-    return content if isinstance(content, str) else "\n".join("\t".join(row) for row in content)
+    return _within_limit(content if isinstance(content, str) else "\n".join("\t".join(row) for row in content))
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(
+            f"The list has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}, or about 250,000 pairs. "
+            "Keep the more frequent words: some thousands are plenty."
+        )
+    return text
 
 
 def read_seeds(matching: Matching, text: str, *, swapped: bool = False) -> SeedList:
     """Typed or uploaded text, which may be a list of words, a list of pairs, or words with a few pairs among them."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = [line.strip() for line in _within_limit(text).splitlines() if line.strip()]
     parsed = parse_pairs(text, several=True)
     same_language = is_same_language(matching)
     if len(parsed.pairs) > max(1, len(parsed.unusable)) and not (same_language and _is_running_list(matching, lines)):
@@ -52,4 +63,4 @@ def _is_running_list(matching: Matching, lines: list[str]) -> bool:
     """Lines of three or more shared words each are a word list that was wrapped, not a table of pairs."""
     sample = [line for line in lines[:20] if not re.search("[=→>]", line)]
     shared = [int((np.minimum(*matching.locate(re.split(r"[\s,;]+", line))) != MISSING).sum()) for line in sample]
-    return bool(shared) and np.median(shared) > 2
+    return bool(shared and np.median(shared) > 2)

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from embalign.search import Floats, Rows, lengths, top_k, unit
 from embalign.space import Space
@@ -14,7 +15,7 @@ _BLOCK = 8192
 def centre_of(space: Space, rows: Rows | None = None) -> Floats:
     """The mean unit vector of the first 20,000 of `rows`, by default the most frequent words."""
     rows = (space.by_frequency if rows is None else rows)[:FREQUENT]
-    return (1 / (space.norms[rows] * len(rows))) @ space.vectors[rows]
+    return np.reciprocal(space.norms[rows]) @ space.vectors[rows] / np.float32(len(rows))
 
 
 class Side:
@@ -23,12 +24,12 @@ class Side:
     centre is (dimensions,) and matrix is (dimensions, common dimensions), or None to leave the space as it is.
     """
 
-    def __init__(self, space: Space, centre: Floats | None = None, matrix: Floats | None = None) -> None:
+    def __init__(self, space: Space, centre: Floats | None = None, matrix: NDArray[np.floating] | None = None) -> None:
         self.space = space
         self.centre = centre_of(space) if centre is None else centre
         self.matrix = None if matrix is None else np.asarray(matrix, dtype=np.float32)
 
-    def through(self, matrix: Floats | None) -> "Side":
+    def through(self, matrix: NDArray[np.floating] | None) -> "Side":
         """The same space and centre under another matrix."""
         return self if matrix is None and self.matrix is None else Side(self.space, self.centre, matrix)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -62,13 +61,13 @@ class Translator:
             features.append(candidates.features(rest))
             right.append(fold.holds(fold.words[:, None], candidates.found))
             ranks.append(self.clues.log_ranks[0][fold.words])
-        return replace(self, reranker=Reranker.learn(*map(np.concatenate, (features, right, ranks))))
+        return replace(self, reranker=Reranker.learn(np.vstack(features), np.vstack(right), np.hstack(ranks)))
 
     def under(self, fitted: Map, seeds: Seeds) -> "Translator":
         """The same translator on a map that was fitted on other seeds."""
         return replace(self, map=fitted, seeds=seeds)
 
-    @cached_property
+    @property
     def measure(self) -> str:
         """What the `confidence` of an answer is: a learnt "confidence", or plain "similarity"."""
         return "similarity" if self.reranker is None else "confidence"
@@ -112,10 +111,11 @@ class Translator:
 
     def _answers(self, rows: Rows, k: int) -> Answers:
         candidates = Candidates(self.map, self.clues, rows, k)
+        scores: NDArray[np.floating]
         if self.reranker is None:
             scores, confidence = candidates.plain_scores(), np.clip(candidates.cosines, 0, 1, dtype=np.float64)
         else:
             scores, confidence = self.reranker(candidates.features(self.seeds), self.clues.log_ranks[0][rows])
         best = np.argsort(-scores, axis=1, kind="stable")[:, :k]
-        columns = candidates.found, confidence, candidates.cosines
-        return Answers(*(np.take_along_axis(column, best, axis=1) for column in columns))
+        chosen = np.arange(len(rows))[:, None], best
+        return Answers(candidates.found[chosen], confidence[chosen], candidates.cosines[chosen])

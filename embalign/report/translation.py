@@ -12,7 +12,7 @@ MOST_COLUMNS = 6
 SHADE = "rgba(0,158,115,{:.2f})"
 MEANINGS = {
     "confidence": "Confidence is the chance that a dictionary like the seeds would list this translation.",
-    "similarity": "Similarity is the cosine after alignment, not a probability. Words that lie near everything rank lower.",
+    "similarity": "Similarity is the cosine after alignment, not a probability. Words near everything rank lower.",
 }
 
 

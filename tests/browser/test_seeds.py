@@ -1,6 +1,3 @@
-from tests.planted_pairs import as_text
-
-
 def test_seeds_can_be_chosen_and_a_useless_choice_stops_the_other_pages(visitor):
     visitor.open("seeds").figure("seed-fit")
     assert "The alignment is good" in visitor.text
@@ -12,10 +9,8 @@ def test_seeds_can_be_chosen_and_a_useless_choice_stops_the_other_pages(visitor)
     assert "2 of 4 can be used" in visitor.text
     assert visitor.field("Words, or a pair on each line").input_value() == "peace, war, </s>, *x*"
 
-    nonsense = zip(
-        ["peace", "war", "water", "trade", "the", "women", "africa"], ["seven", "oil", "must", "sea", "session", "by", "debt"], strict=True
-    )
-    visitor.type("Words, or a pair on each line", as_text(nonsense))
+    nonsense = "peace seven\nwar oil\nwater must\ntrade sea\nthe session\nwomen by\nafrica debt"
+    visitor.type("Words, or a pair on each line", nonsense)
     assert "no better than chance" in visitor.text
     assert "no better than chance" in visitor.go("Translate").text
     assert not visitor.page.locator("[data-drawn]").count()

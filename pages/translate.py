@@ -28,7 +28,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.caption("What is this word called on the other side?")
     directions = {False: f"{first} → {second}", True: f"{second} → {first}"}
     widgets.choice("Direction", "translate.reverse", directions, label_visibility="collapsed")
-    st.button("Seed dictionary", type="tertiary", on_click=view.go, args=["seeds"], icon=":material/book_2:")
 shown = widgets.choice("View", "translate.view", VIEWS, label_visibility="collapsed")
 
 if shown == "arithmetic":

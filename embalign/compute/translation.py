@@ -44,7 +44,7 @@ def example_words(comparison: Comparison, reverse: bool) -> str:
     pair = comparison.alignment
     translator = pair.translator(reverse)
     a, b = translator.clues.a, translator.clues.b
-    rows = a.by_frequency[min(100, len(a) // 10) : 20_000]
+    rows = a.by_frequency[min(100 if pair.same_language else 500, len(a) // 10) : 20_000]
     unseen = rows[~np.isin(rows, translator.seeds.rows_a)] if translator.is_dictionary else rows
     rows = (unseen if len(unseen) else rows)[:1500]
     if pair.same_language:

@@ -70,9 +70,7 @@ def words_figure(translator: Translator, table: pd.DataFrame) -> Figure:
 
 def _cell(row: Any, measure: str) -> str:
     unlikely = measure == "confidence" and row.confidence < 0.005
-    return (
-        word(row.translation) + " ✓" * row.known + ("" if unlikely else f"  <b>{as_text(row.confidence, measure)}</b>")
-    )
+    return word(row.translation) + " ✓" * row.known + ("" if unlikely else f"  {as_text(row.confidence, measure)}")
 
 
 def as_text(value: float, measure: str) -> str:

@@ -3,6 +3,10 @@ def test_seeds_can_be_chosen_and_a_useless_choice_stops_the_other_pages(visitor)
     assert "The alignment is good" in visitor.text
     assert "Shared words left out because they moved" in visitor.text
 
+    assert visitor.click("Expert settings").field("Refine across languages").is_checked()
+    assert "Linear map on" in visitor.click("Linear map").text
+    visitor.click("Rotation").click("Expert settings")
+
     assert "The function words are English" in visitor.click("Function words").text
     assert "no seeds yet" in visitor.click("My own").text
     visitor.type("Words, or a pair on each line", "peace, war, </s>, *x*")

@@ -27,8 +27,10 @@ def seed_inputs() -> None:
             )
         if source == "frequent":
             widgets.bound(st.number_input, "How many", "seeds.count", min_value=1, step=100, width=150)
-        with st.popover("Expert settings", icon=":material/tune:"):
-            _expert_settings()
+        expert = st.popover("Expert settings", icon=":material/tune:", key="seed-settings", on_change="rerun")
+        if expert.open:
+            with expert:
+                _expert_settings()
     if source == "own":
         list_input("Words, or a pair on each line", "seeds.own", "the, of, and\nor: house casa", st.columns(2))
 

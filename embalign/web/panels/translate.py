@@ -36,8 +36,9 @@ def words_view(comparison: Comparison) -> None:
         if translator.reranker is None:
             st.caption(
                 "These are plain similarities. To learn a confidence, the seeds must be a dictionary of at least 100 "
-                "words."
+                "words: choose “My own” on the Seeds page."
             )
+            st.button("Go to Seeds", on_click=view.go, args=["seeds"], icon=":material/arrow_forward:")
         if found.rare:
             st.caption(
                 plain(f"Far rarer than most seeds, so the confidence is untested: {', '.join(found.rare[:12])}.")

@@ -16,9 +16,11 @@ from embalign.web.text import plain
 
 def quality_view(comparison: Comparison) -> None:
     asked = view.study().translate
-    numbers, test = st.columns([4, 1], vertical_alignment="center")
-    with test, st.popover("Test dictionary", icon=":material/upload:"):
-        list_input("Pairs that are not among the seeds", "translate.test", "house casa\nking rey")
+    numbers, test = st.columns([3, 1], vertical_alignment="center")
+    editor = test.popover("Test dictionary", key="test-dictionary", on_change="rerun")
+    if editor.open:
+        with editor:
+            list_input("Pairs that are not among the seeds", "translate.test", "house casa\nking rey")
     with progress.working("Translating the test words…"):
         judged = dictionaries.judged(comparison, asked.reverse, asked.test)
         found, (by_frequency, by_threshold, table) = judged.evaluation, judged.exhibits

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embalign import Space
+from embalign.analysis import spelling
 from embalign.analysis.matching import match
 from embalign.analysis.spelling import find
 
@@ -78,6 +79,14 @@ def test_a_word_typed_without_its_tag_gets_the_same_tag_on_both_sides():
 
 def test_order_is_by_the_worse_of_the_two_ranks():
     assert [word for word, _ in pairs(match(space("a,b,c,d"), space("d,b,c,a", [1, 9, 8, 2])))] == ["b", "a", "c", "d"]
+
+
+def test_blocks_do_not_change_the_result(monkeypatch):
+    a, b = space("Vote,a,b,c,d,vote_x,Tax,e,VOTE,f"), space("f,tax,q,r,e,s,vote,a,vote x")
+    whole = pairs(match(a, b))
+    monkeypatch.setattr(spelling, "_BLOCK", 1)
+    assert pairs(match(a, b)) == whole
+    assert len(whole) == 6
 
 
 def test_find_in_one_space():

@@ -107,10 +107,10 @@ class Matching:
         keep = ~(self._outdone(0, same[0]) | self._outdone(1, same[1]))
         same = same[0][keep], same[1][keep]
         free_a, free_b = _others(len(self.a), same[0]), _others(len(self.b), same[1])
-        keys = pc.unique(self._keys[0].filter(free_a))
-        rows_b = right.commonest(self._keys[1], keys, free_b)
-        rows_a = left.commonest(self._keys[0], keys.filter(rows_b != MISSING), free_a)
-        return np.concatenate([same[0], rows_a]), np.concatenate([same[1], rows_b[rows_b != MISSING]])
+        fewer, more = sorted([self._keys[0].filter(free_a), self._keys[1].filter(free_b)], key=len)
+        keys = pc.unique(more.filter(positions(more, fewer) != MISSING))
+        rows_a, rows_b = left.commonest(self._keys[0], keys, free_a), right.commonest(self._keys[1], keys, free_b)
+        return np.concatenate([same[0], rows_a]), np.concatenate([same[1], rows_b])
 
     def _outdone(self, index: int, rows: Rows) -> NDArray[np.bool_]:
         """Which of `rows` have an unmatched form that should stand for the word instead."""

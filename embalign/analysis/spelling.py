@@ -1,5 +1,6 @@
 """How a space writes its words: letter case, part-of-speech tags, and what joins the words of a phrase."""
 
+import operator
 import re
 import unicodedata
 from collections import Counter
@@ -15,6 +16,7 @@ from embalign.search import Rows
 from embalign.space import Space
 from embalign.vocabulary import MISSING
 
+_BLOCK = 1 << 17
 _SAMPLE = 5000
 _TAG = r"[_|/]([A-Z][A-Z$]{0,5}|noun|verb|adj|adv|propn)$"
 _MOST_TAGS = 80
@@ -29,6 +31,12 @@ class Spelling:
     variants: dict[str, str] = field(default_factory=dict)
 
     def keys(self, words: pa.Array) -> pa.Array:
+        """The key of each word. Where none differs from its word, `words` itself, which may lie on disk."""
+        blocks = [words[start : start + _BLOCK] for start in range(0, len(words), _BLOCK)]
+        keyed = [block if (keys := self._keys(block)).equals(block) else keys for block in blocks]
+        return words if all(map(operator.is_, keyed, blocks)) else pa.concat_arrays(keyed)
+
+    def _keys(self, words: pa.Array) -> pa.Array:
         if self.tags:
             words = pc.replace_substring_regex(words, "(.)" + _TAG, r"\1")
         if self.case:
@@ -71,8 +79,8 @@ class Forms:
 
     def commonest(self, keys: pa.Array, wanted: pa.Array, among: NDArray[np.bool_] | None = None) -> Rows:
         """For each wanted key, the most frequent row that has it, or MISSING."""
-        has_key = pc.is_in(keys, value_set=wanted).to_numpy(zero_copy_only=False)
-        rows = np.flatnonzero(has_key if among is None else has_key & among)
+        rows = np.arange(len(keys)) if among is None else np.flatnonzero(among)
+        rows = rows[positions(keys if among is None else keys.filter(among), wanted) != MISSING]
         rows = rows[np.argsort(self.rank[rows])]
         return np.append(rows, MISSING)[positions(wanted, keys.take(rows))]
 
@@ -94,4 +102,9 @@ def word_array(words: Iterable[str]) -> pa.Array:
 
 
 def positions(words: pa.Array, among: pa.Array) -> Rows:
-    return pc.index_in(words, value_set=among).fill_null(MISSING).to_numpy().astype(np.int64)
+    """Where each word first stands in `among`, or MISSING. In blocks: a hash table takes 100 bytes a word."""
+    found = np.full(len(words), MISSING)
+    for start in reversed(range(0, len(among), 2 * _BLOCK)):
+        places = pc.index_in(words, value_set=among[start : start + 2 * _BLOCK])
+        found[places.is_valid().to_numpy(zero_copy_only=False)] = places.drop_null().to_numpy() + start
+    return found

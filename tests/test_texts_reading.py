@@ -66,7 +66,7 @@ FILES = {
     "semicolons.csv": "\ufeff" + delimited([HEADER, *ROWS], ";"),
     "tabs.tsv": delimited([HEADER, *ROWS], "\t"),
     "excel-unicode.txt": delimited([HEADER, *ROWS], "\t").encode("utf-16"),
-    "commas.txt": delimited([HEADER, *ROWS]),
+    "commas.txt": delimited([["My speeches."], [], HEADER, *ROWS]),
     "title.csv": delimited([["My speeches", "", "", ""], [], HEADER, *ROWS[:2], [""] * 4, *ROWS[2:], []]),
     "untidy.csv": delimited([[" Party", "SPEAKER", "Date ", "Text"], *ROWS[:2], *UNTIDY, ROWS[4]]),
     "pasted-together.csv": delimited([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
@@ -104,11 +104,8 @@ def test_half_an_emoji_in_json(tmp_path):
 def test_a_zip_with_a_folder_for_each_group(tmp_path):
     files = {"all/left/ann/1.txt": "One two.", "all/left/bo/2.txt": "Three.", "all/right/cy/1.txt": "Four, five."}
     corpus = read_texts(written(tmp_path, "t.zip", zipped(files | {"all/left/scan.pdf": "%PDF", "all/index.csv": "a"})))
-    assert corpus.documents[["group", "speaker", "name"]].to_numpy().tolist() == [
-        ["left", "ann", "1"],
-        ["left", "bo", "2"],
-        ["right", "cy", "1"],
-    ]
+    assert corpus.documents[["group", "name"]].to_numpy().tolist() == [["left", "1"], ["left", "2"], ["right", "1"]]
+    assert read_texts(tmp_path / "t.zip", speaker="subfolder").documents["speaker"].tolist() == ["ann", "bo", "cy"]
     assert "scan.pdf" in corpus.notes[0] and "index.csv" in corpus.notes[0]
 
 
@@ -123,6 +120,15 @@ def test_a_file_for_each_group(tmp_path):
     assert documents(read_texts(paths, lines=True)) == {"north": 2, "south": 1}
     tables = [written(tmp_path, "a.csv", "Text,n\nOne two,1\nThree,2"), written(tmp_path, "b.csv", "n;text\n3;Four")]
     assert documents(read_texts(tables, text="text", group="file")) == {"a": 2, "b": 1}
+
+
+def test_a_sheet_for_each_group(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"About": ["Collected in 2020"]}).to_excel(book, sheet_name="Notes", index=False)
+        for party, rows in FRAME.groupby("party"):
+            rows.drop(columns="party").to_excel(book, sheet_name=party, index=False, startrow=2)
+    corpus = read_texts(tmp_path / "book.xlsx")
+    assert documents(corpus) == {"Left": 3, "NA": 2} and "not read: “Notes”" in corpus.notes[0]
 
 
 def test_a_text_column_for_each_group():
@@ -219,7 +225,7 @@ def test_what_is_left_out_is_counted():
 
 @pytest.mark.parametrize(
     ("headings", "speaker"),
-    [(["user_location", "User Name"], "User Name"), (["country", "author_id"], "author_id"), (["x", "y"], "")],
+    [(["user_location", "User Name"], "User Name"), (["country", "author_id"], "author_id"), (["x", "source"], "")],
 )
 def test_the_likely_speaker_is_used_unless_declined(headings, speaker):
     frame = FRAME[["party", "text"]].assign(**{heading: [f"{heading}{n}" for n in "12121"] for heading in headings})

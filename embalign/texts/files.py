@@ -1,24 +1,22 @@
 """Tables, plain text files and folders of either, as one TextTable."""
 
 import re
-from collections import Counter
 from pathlib import PurePosixPath
 
 import pandas as pd
-import pyarrow as pa
 
 from embalign.errors import InputError
-from embalign.formats import sheets
 from embalign.formats.archives import Member, Paths, unpacked
 from embalign.formats.cells import ARROW_MAGIC, WORKBOOK_MAGIC
 from embalign.formats.decoding import decode, head_of
 from embalign.texts import labels
+from embalign.texts.rows import stacked, table_rows
 from embalign.texts.table import TextTable
 from embalign.texts.tokens import Progress, unreported
 
 _TABLES = re.compile(r"(?i)\.(csv|tsv|tab|xls[xmb]?|ods|parquet|feather|jsonl?|ndjson)")
 _NOT_PLAIN = re.compile(r"(?i)\.(docx?|odt|rtf|pdf|html?|xml|jpe?g|png|mp[34]|sav|dta|rds|rdata)")
-_HEADINGS = re.compile(rb'[^.!?]*[^\d ][,;|]"?[A-Za-z][^!?]*')
+_HEADINGS = re.compile(rb'[^.!?]*[^\d ][,;|]"?[A-Za-z][^!?]*|.+\t.+|\[?\{".*')
 
 
 def read_table(
@@ -34,8 +32,8 @@ def read_table(
         skipped = [str(member.name) for member in members if member.name not in names]
         notes = [f"Files that were not read: {labels.listing(skipped, 5)}."] if skipped else []
         if are_tables:
-            frames = [_sheet(member, encoding, notes) for member in chosen]
-            cells, sizes = _stacked(frames), [len(frame) for frame in frames]
+            frames = [table_rows(member, encoding, notes) for member in chosen]
+            cells, sizes = stacked(frames), [len(frame) for frame in frames]
         else:
             texts: list[str] = []
             sizes = []
@@ -53,11 +51,6 @@ def read_table(
     if cells.empty:
         raise InputError(f"{chosen[0].name} has no rows of texts. Give a table with a header and a row a document.")
     return TextTable(cells, notes, is_plain=not are_tables)
-
-
-def text_columns(table: pa.Table) -> pd.DataFrame:
-    """The columns of a table of text, under distinct headings."""
-    return table.rename_columns(_distinct(table.column_names)).to_pandas(ignore_metadata=True)
 
 
 def _chosen(members: list[Member]) -> tuple[list[Member], bool]:
@@ -84,43 +77,7 @@ def _is_table(member: Member, head: bytes, alone: bool) -> bool:
     if _TABLES.fullmatch(member.name.suffix) or head.startswith(WORKBOOK_MAGIC + ARROW_MAGIC):
         return True
     # Excel and R save tables as .txt too. Prose has a space after its commas.
-    first = head.replace(b"\0", b"").lstrip().partition(b"\n")[0].strip()
-    return alone and (b"\t" in first or first.startswith((b"{", b"[{")) or bool(_HEADINGS.fullmatch(first)))
-
-
-def _sheet(member: Member, encoding: str | None, notes: list[str]) -> pd.DataFrame:
-    table = sheets.read_table(member.path, encoding=encoding, name=str(member.name))
-    header, cells = table.column_names, text_columns(table)
-    echoes = cells == header
-    if (repeated := echoes.all(axis="columns")).any():  # tables that were pasted one below another
-        cells = cells[~repeated].reset_index(drop=True)
-    if (echoes[~repeated].sum() > max(2, len(cells) / 1000))[[bool(heading) for heading in header]].any():
-        notes.append(f"{member.name} has no header, so its columns are numbered.")
-        cells = pd.concat([pd.DataFrame([header], columns=cells.columns, dtype="str"), cells], ignore_index=True)
-        cells.columns = _distinct([""] * len(header))
-    return cells.drop(columns="__index_level_0__", errors="ignore")
-
-
-def _distinct(header: list[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    headings = []
-    for place, cell in enumerate(header, 1):
-        heading = labels.tidy(cell)[:100] or f"Column {place}"
-        seen[heading] += 1
-        headings.append(heading if seen[heading] == 1 else f"{heading} ({seen[heading]})")
-    return headings
-
-
-def _stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
-    """Tables one below another, with headings that differ only in case taken as one."""
-    if len(frames) == 1:
-        return frames[0]
-    spelled: dict[str, str] = {}
-    renamed = [
-        frame.set_axis(_distinct([spelled.setdefault(labels.key(each), each) for each in frame]), axis="columns")
-        for frame in frames
-    ]
-    return pd.concat(renamed, ignore_index=True).fillna("")
+    return alone and any(_HEADINGS.fullmatch(line.strip()) for line in head.replace(b"\0", b"").splitlines()[:5])
 
 
 def _origins(names: list[PurePosixPath]) -> pd.DataFrame:

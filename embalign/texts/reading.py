@@ -11,8 +11,9 @@ from embalign.errors import InputError
 from embalign.formats.archives import Paths
 from embalign.formats.cells import as_text, as_text_table
 from embalign.texts.corpus import Corpus
-from embalign.texts.files import read_table, text_columns
+from embalign.texts.files import read_table
 from embalign.texts.filters import Filter
+from embalign.texts.rows import text_columns
 from embalign.texts.selection import Choices, select
 from embalign.texts.suggestions import is_wide, parallel_columns, suggested_group, suggested_text
 from embalign.texts.table import TextTable

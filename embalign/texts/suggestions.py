@@ -1,12 +1,13 @@
 """The likeliest column for the text, the group, the speaker, the date and the name. "" where none is likely."""
 
 from embalign.errors import InputError
-from embalign.texts.columns import DATE, GROUP, NAME, SPEAKER, TEXT, Column, by_heading, heading_rank
+from embalign.texts.columns import DATE, GROUP, MANY_SPEAKERS, NAME, SPEAKER, TEXT, Column, by_heading, heading_rank
 from embalign.texts.grouping import Grouping, middle_cut
 from embalign.texts.labels import listing
 from embalign.texts.table import TextTable
 
 _MOST_SUGGESTED_GROUPS = 30
+_MANY = 10
 
 
 def suggested_text(table: TextTable) -> str:
@@ -56,7 +57,8 @@ def suggested_grouping(table: TextTable, heading: str) -> Grouping:
 
 
 def suggested_speaker(columns: list[Column]) -> str:
-    return by_heading([column for column in columns if column.distinct > 1 and column.mean_length < 100], SPEAKER)
+    names = [column for column in columns if column.distinct > 1 and column.mean_length < 100 and not column.is_date]
+    return by_heading(names, SPEAKER) or by_heading([c for c in names if c.distinct >= _MANY], MANY_SPEAKERS)
 
 
 def suggested_date(columns: list[Column]) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from contextlib import ExitStack
 
 import httpx
 from streamlit.proto.Alert_pb2 import Alert
@@ -21,23 +22,19 @@ class Tab:
         self.url = url
         self.origin = str(httpx.URL(url).copy_with(path="/")).rstrip("/")
         self.http = httpx.Client(follow_redirects=True, timeout=PATIENCE, trust_env=False)
-        self._socket = None
+        self._connection = ExitStack()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.disconnect()
+        self._connection.close()
         self.http.close()
 
-    def disconnect(self):
-        if self._socket:
-            self._socket.close()
-
     def connect(self, origin=None):
-        self.disconnect()
+        self._connection.close()
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.http.cookies.jar)
-        self._socket = connect(
+        opening = connect(
             f"ws{self.url.removeprefix('http')}/_stcore/stream",
             origin=origin or self.origin,
             subprotocols=["streamlit"],
@@ -46,11 +43,12 @@ class Tab:
             max_size=None,
             ping_interval=None,
         )
+        self._socket = self._connection.enter_context(opening)
 
     def open(self, page="", query=""):
         self.http.get(f"{self.url}/{page}?{query}", headers=PAGE).raise_for_status()
         self.connect()
-        self._query = query
+        self.query = query
         return self.go(page)
 
     def go(self, page):
@@ -63,9 +61,9 @@ class Tab:
     def click(self, label):
         return self._run({"id": self._widget(label), "trigger_value": True})
 
-    def wait_for_jobs(self):
+    def wait_for_jobs(self, seconds=PATIENCE):
         """Ask for progress as a browser does, until the page shows none."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + seconds
         while self._watched:
             assert time.monotonic() < deadline, self.text
             time.sleep(self._watched.interval)
@@ -83,7 +81,8 @@ class Tab:
         """Tell the page that an upload has arrived, as the upload box does."""
         [box] = [widget.id for widget in self._widgets() if widget.id.endswith(f"upload-{purpose}")]
         event = json.dumps([{"event": "uploaded", "value": upload_id}])
-        return self._run({"id": f"$$STREAMLIT_INTERNAL_KEY_{box}__events", "json_trigger_value": event})
+        trigger = {"id": f"$$STREAMLIT_INTERNAL_KEY_{box}__events", "json_trigger_value": event}
+        return self._run({"id": box, "json_value": "{}"}, trigger)
 
     @property
     def text(self):
@@ -119,17 +118,17 @@ class Tab:
         return found[0]
 
     def _run(self, *widgets, **state):
-        state |= {"page_name": self._page, "query_string": self._query, "widget_states": {"widgets": widgets}}
+        state |= {"page_name": self._page, "query_string": self.query, "widget_states": {"widgets": widgets}}
         self._socket.send(BackMsg(rerun_script=state).SerializeToString())
         while True:
             message = ForwardMsg.FromString(self._socket.recv(PATIENCE))
             match message.WhichOneof("type"):
-                case "new_session" if not message.new_session.fragment_ids_this_run:
+                case "new_session" if not message.metadata.run.fragment_ids:
                     self._elements, self._watched = {}, None
                 case "delta" if message.delta.HasField("new_element"):
                     self._elements[tuple(message.metadata.delta_path)] = message.delta.new_element
                 case "page_info_changed":
-                    self._query = message.page_info_changed.query_string
+                    self.query = message.page_info_changed.query_string
                 case "auto_rerun":
                     self._watched = message.auto_rerun
                 case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:

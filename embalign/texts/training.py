@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from pydantic import Field, ValidationError
 
 from embalign.errors import InputError
@@ -19,6 +20,7 @@ from embalign.vocabulary import Vocabulary
 
 # Past this ratio of sizes, the larger groups are sampled. docs/training.md has the measurement.
 UNEQUAL_RATIO = 2.0
+TOO_FEW_WORDS = 100_000
 _FEWEST_WORDS = 2
 _COUNTING_SHARE = 0.5
 
@@ -27,11 +29,11 @@ class Training(Section):
     """`epochs` applies to all methods but counts. `sizes` is whether larger groups are sampled down to the smallest."""
 
     method: Literal["counts", "skip-gram", "cbow", "fasttext"] = "counts"
-    dimensions: int = Field(100, ge=2, le=1000)
-    window: int = Field(5, ge=1, le=50)
-    min_count: int = Field(5, ge=1)
-    epochs: int = Field(5, ge=1, le=100)
-    seed: int = Field(0, ge=0, lt=2**32)
+    dimensions: int = Field(default=100, ge=2, le=1000)
+    window: int = Field(default=5, ge=1, le=50)
+    min_count: int = Field(default=5, ge=1)
+    epochs: int = Field(default=5, ge=1, le=100)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     sizes: Literal["auto", "equal", "all"] = "auto"
 
 
@@ -44,16 +46,21 @@ def train(corpus: Corpus, settings: Training | None = None, **changes: Any) -> d
     return {group: train_group(corpus, group, settings) for group in corpus.groups}
 
 
-def sample_size(corpus: Corpus, settings: Training) -> int | None:
-    """The tokens to which larger groups are cut, or None when every group is used whole."""
-    sizes = corpus.summary()["tokens"]
-    unequal = settings.sizes == "equal" or (settings.sizes == "auto" and sizes.max() > UNEQUAL_RATIO * sizes.min())
-    return int(sizes.min()) if unequal else None
+def sample_size(tokens: pd.Series, settings: Training) -> int | None:
+    """Given each group's tokens, the number to which larger groups are cut, or None when all are used whole.
+
+    Unless equal sizes are asked for, a group too small to trust does not pull the others down to its size.
+    """
+    if settings.sizes == "equal":
+        return int(tokens.min())
+    trusted = tokens[tokens >= TOO_FEW_WORDS]
+    sizes = trusted if len(trusted) > 1 else tokens.nlargest(2)
+    return int(sizes.min()) if settings.sizes == "auto" and sizes.max() > UNEQUAL_RATIO * sizes.min() else None
 
 
 def training_rows(corpus: Corpus, group: str, settings: Training) -> Ints:
     """The documents that a group's space is trained on."""
-    size = sample_size(corpus, settings)
+    size = sample_size(corpus.summary()["tokens"], settings)
     return corpus.rows(group) if size is None else sample(corpus, corpus.rows(group), size, settings.seed)
 
 

@@ -38,6 +38,7 @@ def show_table(
     on_word: Callable[[str], None] | None = view.open_word,
     actions: dict[str, Callable[[pd.Series], None]] | None = None,
     height: Any = "auto",
+    row_height: int | None = None,
     column_config: dict[str, Any] | None = None,
 ) -> None:
     """A click in the first column of words calls `on_word`. Each action is a column of buttons, given its row."""
@@ -61,7 +62,15 @@ def show_table(
         shown[label] = label
         buttons(label, action, label="")
     config |= column_config or {}
-    st.dataframe(shown, hide_index=True, column_config=config, height=height, placeholder="", alt=table.title)
+    st.dataframe(
+        shown,
+        hide_index=True,
+        column_config=config,
+        height=height,
+        row_height=row_height,
+        placeholder="",
+        alt=table.title,
+    )
     count = f"The first {_ROWS_SHOWN:,} of {len(table.frame):,} rows. " if len(table.frame) > _ROWS_SHOWN else ""
     show_downloads(f"{count}Download the whole table:", _offers(table, glosses))
 

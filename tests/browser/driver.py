@@ -120,7 +120,7 @@ class Visitor:
 
     def upload(self, *paths):
         """Through the streaming upload box."""
-        self.page.locator(".embalign-upload input").set_input_files(paths)
+        self.page.locator(".embalign-upload input").first.set_input_files(paths)
         return self.settle()
 
     def wait_for(self, text):

@@ -117,7 +117,9 @@ globalThis.embalignFigure = (() => {
     });
 
     // Let plotly find the room that the axes need, then fix it and put our text outside it.
-    await Plotly.react(element, traces, { ...layout, height: height - footer, showlegend: false }, CONFIG);
+    // Points are not labelled in this pass, as placing labels is most of the work.
+    const unlabelled = traces.map((trace) => (trace.textposition === "auto" && isLabelled(trace) ? { ...trace, text: [] } : trace));
+    await Plotly.newPlot(element, unlabelled, structuredClone({ ...layout, height: height - footer, showlegend: false }), CONFIG);
     const { l, r, t, b } = element._fullLayout._size;
     const margin = { l: l + pad / 2, r, t, b: b + footer, autoexpand: false };
     const placed = ({ text, font }, fromTop) => ({
@@ -130,7 +132,7 @@ globalThis.embalignFigure = (() => {
       placed(subtitle, pad + heading.height + size * 0.15),
       placed(note, height - note.height - pad),
     ].filter((annotation) => annotation.text || annotation.showarrow !== false);
-    await Plotly.react(element, traces, { ...layout, margin, annotations }, CONFIG);
+    await Plotly.newPlot(element, traces, { ...layout, margin, annotations }, CONFIG);
     return { width, height };
   }
 

@@ -60,7 +60,7 @@ class Corpus:
         table = _with_text_columns(documents)
         if table.empty:
             raise InputError("There are no documents. Check the chosen columns and filters.")
-        found = tokenise(pa.array(table["text"]), options, progress)
+        found = tokenise(pa.table(table[["text"]])["text"], options, progress)
         empty = np.diff(found.stream.starts) == 0
         dropped = empty | _repeats(table)
         if dropped.all():
@@ -142,7 +142,7 @@ class Corpus:
 
     def spans(self, document: int) -> Ints:
         """(tokens of the document, 2) where each starts and ends in its text. A morpheme gets its whole word."""
-        found = np.array(written.spans(self.documents["text"].iat[document]), dtype=np.int64)
+        found = written.spans(self.documents["text"].iat[document])
         steps = self.stream.steps[self.stream.starts[document] : self.stream.starts[document + 1]]
         ends = np.cumsum(steps, dtype=np.int64)
         return np.column_stack([found[ends - np.maximum(steps, 1), 0], found[ends - 1, 1]])

@@ -14,7 +14,7 @@ from embalign.settings import Settings
 from embalign.study.section import Section
 from embalign.texts.scripts import korean_morphemes
 from embalign.texts.stream import Ids, Ints, Stream, batches, offsets, ranges
-from embalign.texts.words import BROKEN, LINE_BREAK, spelling, without_elision, words_and_stops
+from embalign.texts.words import BROKEN, CLEANING, spelling, without_elision, words_and_stops
 
 Progress = Callable[[float], None]
 
@@ -44,7 +44,7 @@ class Tokenised:
     capitalised: NDArray[np.float32]
 
 
-def tokenise(texts: pa.Array | pa.ChunkedArray, options: Tokenising, progress: Progress = unreported) -> Tokenised:
+def tokenise(texts: pa.ChunkedArray, options: Tokenising, progress: Progress = unreported) -> Tokenised:
     parts, written = _written_words(texts, progress)
     counts = sum(np.bincount(part.ids, minlength=len(written)) for part in parts)
     inside = sum(np.bincount(part.ids[~part.opens], minlength=len(written)) for part in parts)
@@ -88,7 +88,7 @@ class _Table:
         return Stream(ids, opens, steps, places[part.starts])
 
 
-def _written_words(texts: pa.Array | pa.ChunkedArray, progress: Progress) -> tuple[list[Stream], list[str]]:
+def _written_words(texts: pa.ChunkedArray, progress: Progress) -> tuple[list[Stream], list[str]]:
     """The texts in batches, as ids of words exactly as they are written."""
     written = {"": -1}
     chunks: dict[str, list[int]] = {}
@@ -100,8 +100,10 @@ def _written_words(texts: pa.Array | pa.ChunkedArray, progress: Progress) -> tup
         return chunks[chunk]
 
     for batch in batches(pc.binary_length(texts).to_numpy(), _BATCH_BYTES):
-        unbroken = pc.replace_substring_regex(texts[batch], LINE_BREAK, BROKEN)
-        split = pc.ascii_split_whitespace(unbroken if isinstance(unbroken, pa.Array) else unbroken.combine_chunks())
+        cleaned = texts[batch].combine_chunks()
+        for pattern, replacement in CLEANING.items():
+            cleaned = pc.replace_substring_regex(cleaned, pattern, replacement)
+        split = pc.ascii_split_whitespace(cleaned)
         coded = split.flatten().dictionary_encode()
         ids, places = _Table(list(map(ids_of, coded.dictionary.to_pylist()))).expand(coded.indices.to_numpy())
         parts.append(_without_stops(ids, places[split.offsets.to_numpy()]))

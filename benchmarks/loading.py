@@ -32,7 +32,9 @@ def gensim_writes(space: Space, path: Path) -> float:
 
 
 def compare(what: str, path: Path, matrix_bytes: int, target: str) -> None:
-    run, peer = isolated(ours, path), isolated(gensims, path).value
+    # Reading a binary file takes so little time that one run says more about the machine than the reader.
+    runs = [(isolated(ours, path), isolated(gensims, path).value) for _ in range(3 if path.suffix == ".bin" else 1)]
+    run, peer = sorted(runs, key=lambda pair: pair[1] / pair[0].value)[len(runs) // 2]
     report(f"{what}: read", f"{run.value:.2f} s, gensim {peer:.1f} s, {peer / run.value:.1f}x", target)
     share = run.peak_bytes / matrix_bytes
     report(f"{what}: peak memory", f"{run.peak_bytes / 1e6:,.0f} MB, {share:.2f}x the matrix", "under 2.5x")

@@ -1,4 +1,5 @@
 from collections import Counter
+from contextlib import suppress
 from itertools import permutations
 
 import numpy as np
@@ -128,3 +129,18 @@ def test_bad_input_is_named():
         train(corpus_of(lists=["Yes. No. " * 5]))
     with pytest.raises(InputError, match="dimensions"):
         train(corpus_of(only=topical(5)), dimensions=0)
+
+
+def test_factorise_settles_where_the_singular_values_lie_close():
+    rng = np.random.default_rng(0)
+    u, v = (np.linalg.qr(rng.normal(size=(600, 600)))[0] for _ in range(2))
+    values = 100 / np.arange(1, 601) ** 0.4
+    found = factorise(sparse.csr_array((u * values @ v.T).astype(np.float32)), 30)
+    assert np.allclose(np.sum(found**2, axis=0), values[:30], rtol=0.002)
+
+
+@given(st.lists(st.lists(st.sampled_from("abcdef."), min_size=1).map(" ".join), min_size=1, max_size=5))
+def test_tiny_texts_give_sound_vectors_or_a_message(texts):
+    with suppress(InputError):
+        space = train(corpus_of(only=texts), min_count=1)["only"]
+        assert np.isfinite(space.vectors).all() and space.norms.min() > 0

@@ -11,7 +11,7 @@ from embalign.texts.tokens import Progress, unreported
 
 _CONTEXT_SMOOTHING = 0.75
 _EXTRA_DIRECTIONS = 28
-_ITERATIONS = 4
+_ITERATIONS = 6
 
 
 def cooccurrences(blocks: Iterable[Stream], row_of: Ids, window: int) -> sparse.csr_array:
@@ -57,11 +57,21 @@ def positive_pmi(together: sparse.csr_array) -> sparse.csr_array:
 
 
 def factorise(matrix: sparse.csr_array, dimensions: int, progress: Progress = unreported) -> Floats:
-    """(rows, dimensions) `U S^0.5`, by subspace iteration from a fixed start (Halko, Martinsson & Tropp 2011)."""
+    """(rows, dimensions) `U S^0.5`, by subspace iteration from a fixed start.
+
+    The singular values lie close together, so plain iteration is slow, and what it leaves unsettled would look like a
+    difference between spaces. Chebyshev's recurrence damps everything below the smallest value found so far.
+    """
     width = min(dimensions + _EXTRA_DIRECTIONS, matrix.shape[1])
-    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], width), dtype=np.float32)
+    start = np.random.default_rng(0).standard_normal((matrix.shape[1], width), dtype=np.float32)
+    basis = matrix.T @ start
+    basis, previous = basis @ _orthonormaliser(basis), np.zeros_like(basis)
     for step in range(_ITERATIONS):
-        basis = linalg.qr(matrix.T @ (matrix @ basis), mode="economic", check_finite=False)[0]
+        projected = matrix @ basis
+        smallest = float(linalg.eigvalsh(projected.T @ projected)[0])
+        following = matrix.T @ projected - smallest / 2 * basis - (smallest / 4) ** 2 * previous
+        scale = _orthonormaliser(following)
+        basis, previous = following @ scale, basis @ scale
         progress((step + 1) / (_ITERATIONS + 1))
     projected = (matrix @ basis).astype(np.float64)
     squares, directions = linalg.eigh(projected.T @ projected)
@@ -69,3 +79,11 @@ def factorise(matrix: sparse.csr_array, dimensions: int, progress: Progress = un
     vectors = projected @ (directions / np.maximum(squares, 1e-9) ** 0.25)
     largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
     return (vectors * np.where(largest < 0, -1, 1)).astype(np.float32)
+
+
+def _orthonormaliser(columns: Floats) -> Floats:
+    """The square matrix that makes these columns orthonormal, and zero where they span nothing more."""
+    wide = columns.astype(np.float64)
+    squares, directions = linalg.eigh(wide.T @ wide)
+    spanned = squares > squares[-1] * 1e-12
+    return (directions * spanned / np.sqrt(np.where(spanned, squares, 1))).astype(np.float32)

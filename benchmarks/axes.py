@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import sys
 import tempfile
 from pathlib import Path
 
@@ -11,12 +12,12 @@ import pandas as pd
 import embalign
 from benchmarks.common import SHARED, large_pair, report, timed
 from embalign.analysis.axis_comparison import compare_axes
-from embalign.analysis.axis_resamples import RESAMPLES, document_errors, document_margins, retrained
+from embalign.analysis.axis_resamples import RESAMPLES, count_units, document_margins, retrained, with_shift
 from embalign.analysis.axis_vocabulary import footing_on
 from embalign.analysis.correlation import correlate
 from embalign.analysis.matching import match
 from embalign.analysis.poles import Poles
-from embalign.analysis.ready_axes import ready_axes
+from embalign.analysis.ready_axes import is_english, ready_axes
 from embalign.analysis.seed_lists import shared_seeds
 from embalign.analysis.typed_words import pairs_text
 from embalign.compute import axes_scores
@@ -33,7 +34,6 @@ from embalign.texts.training import Training, train_rows
 
 DATA = SHARED / "data"
 GENDER = ready_axes()["female − male"]
-SPEECHES = 600
 
 
 def published_weat() -> None:
@@ -52,30 +52,38 @@ def census(english: Space) -> None:
     report(f"female − male against the 2015 census, {fit.words} occupations", measured)
 
 
-def coverage(seed: int, unit: str) -> None:
+def coverage(label: str, speeches: pd.DataFrame, seed: int, settings: Training) -> None:
     """Nothing differs between random halves, so a 95% interval for a shift should cover zero for 95% of words."""
-    speeches = pd.read_parquet(DATA / "un-debates/speeches.parquet", filters=[("year", ">=", 1990)])
-    speeches = speeches.sample(SPEECHES, random_state=seed).assign(group="all")
-    corpus, settings = Corpus.build(speeches.rename(columns={unit: "speaker"})), Training()
+    corpus = Corpus.build(speeches.assign(group="all"))
     parts = halves(corpus, corpus.rows("all"), seed)
     matching = match(*(train_rows(corpus, rows, settings) for rows in parts))
     footing = footing_on(matching, shared_seeds(matching, len(matching)), limit=20_000, min_count=20)
-    resamples = [
-        [retrained(corpus, rows, settings, 2 * n + side) for n in range(RESAMPLES)] for side, rows in enumerate(parts)
-    ]
+    resamples = [[retrained(corpus, parts[s], settings, 2 * n + s) for n in range(RESAMPLES)] for s in (0, 1)]
+    units = [count_units(corpus, rows, label) for rows in parts]
     by_documents, by_pairs = [], []
-    for poles in (Poles.given(pairs) for name, pairs in ready_axes().items() if not name.startswith("female − male (")):
-        pair = compare_axes(footing, poles, poles)
-        errors = [
-            document_errors(axis.space, axis.poles, rows, spaces)[rows]
-            for axis, rows, spaces in zip(pair.axes, footing.rows, resamples, strict=True)
+    for name in filter(is_english, ready_axes()):
+        pair = compare_axes(footing, *[Poles.given(ready_axes()[name])] * 2)
+        margins = [
+            document_margins(axis.space, axis.poles, rows, spaces, count)[rows]
+            for axis, rows, spaces, count in zip(pair.axes, footing.rows, resamples, units, strict=True)
         ]
-        table, margin = pair.movement(*footing.rows), document_margins(*errors)["shift_margin"]
+        table, margin = pair.movement(*footing.rows), with_shift(*margins)["shift_margin"]
         by_documents += (table["shift"].abs() <= margin)[~np.isnan(margin)].tolist()
         by_pairs += (table["shift"].abs() <= table["shift_margin"]).tolist() if pair.smallest_group > 1 else []
-    what = f"Random halves by {unit}, seed {seed}, {len(footing.rows[0]):,} words"
+    what = f"Halves of {label}, {len(footing.rows[0]):,} words"
     report(f"{what}: documents", f"{np.mean(by_documents):.1%} cover zero", "92 to 98%")
     report(f"{what}: pairs", f"{np.mean(by_pairs):.1%} cover zero")
+
+
+def coverages(slow: bool) -> None:
+    speeches = pd.read_parquet(DATA / "un-debates/speeches.parquet", filters=[("year", ">=", 1990)])
+    spoken = speeches.rename(columns={"country": "speaker"})
+    coverage("600 speeches", speeches.sample(600, random_state=1), 1, Training())
+    coverage("600 speeches, by country", spoken.sample(600, random_state=2), 2, Training())
+    few = spoken["speaker"].drop_duplicates().sample(16, random_state=3)
+    coverage("16 countries", spoken[spoken["speaker"].isin(few)], 3, Training())
+    if slow:
+        coverage("600 speeches, skip-gram", speeches.sample(600, random_state=1), 1, Training(method="skip-gram"))
 
 
 def redraw(english: Space) -> None:
@@ -108,8 +116,7 @@ def main() -> None:
     english = embalign.load(large_pair()[0])
     census(english)
     redraw(english)
-    for seed, unit in ((1, "speech"), (2, "speech"), (3, "country")):
-        coverage(seed, unit)
+    coverages(slow="--large" in sys.argv)
 
 
 if __name__ == "__main__":

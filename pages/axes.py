@@ -17,6 +17,31 @@ VIEWS = {
     "world": ("Real-world check", axes_checks.world),
 }
 
+
+def settings() -> None:
+    choice(
+        "Intervals come from resampling",
+        "axes.interval",
+        {"poles": "The pole words", "documents": "The documents"},
+        help="Documents give sampling error. They need the texts, and each space is trained again 25 times.",
+    )
+    bound(
+        st.checkbox,
+        "Leave out of both spaces what one of them lacks",
+        "axes.same_entries",
+        help="Otherwise a difference between the spaces may be only a difference between the words used.",
+    )
+    bound(
+        st.number_input,
+        "Vocabulary: the most frequent words",
+        "axes.limit",
+        min_value=10,
+        step=5000,
+        help="These are ranked, and scores are standardised on them. Any other word can still be placed.",
+    )
+    bound(st.number_input, "Seen at least this often, where counts are known", "axes.min_count", min_value=1)
+
+
 st.title("Axes")
 st.caption("Where do words fall between two poles, in each space?")
 
@@ -29,28 +54,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         axis_inputs(setup, "second", "Upward")
     if view.study().axes.view in ("overview", "plane"):
         list_inputs(setup)
-    with st.popover("Settings"):
-        choice(
-            "Intervals come from resampling",
-            "axes.interval",
-            {"poles": "The pole words", "documents": "The documents"},
-            help="Documents give sampling error. They need the texts, and each space is trained again 25 times.",
-        )
-        bound(
-            st.checkbox,
-            "Leave out of both spaces what one of them lacks",
-            "axes.same_entries",
-            help="Otherwise a difference between the spaces may be only a difference between the words used.",
-        )
-        bound(
-            st.number_input,
-            "Vocabulary: the most frequent words",
-            "axes.limit",
-            min_value=10,
-            step=5000,
-            help="These are ranked, and scores are standardised on them. Any other word can still be placed.",
-        )
-        bound(st.number_input, "Seen at least this often, where counts are known", "axes.min_count", min_value=1)
+    more = st.popover("Settings", key="axes-settings", on_change="rerun")
+    if more.open:
+        with more:
+            settings()
 
 shown = choice("View", "axes.view", {name: label for name, (label, _) in VIEWS.items()}, label_visibility="collapsed")
 with working("Placing the words…"):

@@ -17,6 +17,7 @@ from embalign.texts.training import Training, train_rows
 from embalign.vocabulary import MISSING, Vocabulary
 
 RESAMPLES = 25
+FEWEST_UNITS = 6
 # A word that many resamples lack is seen only where it happens to be frequent, which understates its spread.
 _PRESENT_SHARE = 0.8
 
@@ -30,18 +31,29 @@ def retrained(corpus: Corpus, rows: Rows, settings: Training, seed: int, name: s
     return train_rows(corpus, halves(corpus, rows, seed)[0], settings, name=name)
 
 
-def document_errors(space: Space, poles: Poles, reference: Rows, resamples: Iterable[Space]) -> Floats:
-    """(words of the space,) each score's standard deviation over the resamples. NaN for a word that many lack."""
+def count_units(corpus: Corpus, rows: Rows, name: str) -> int:
+    """The speakers, or else documents, that are resampled. Raises when they are too few for an interval."""
+    units = len(np.unique(corpus.units[rows]))
+    if units < FEWEST_UNITS:
+        raise InputError(
+            f"“{name}” has {units} speakers or documents, and an interval over them needs at least {FEWEST_UNITS}. "
+            "Add texts, or keep to intervals over the pole words."
+        )
+    return units
+
+
+def document_margins(space: Space, poles: Poles, reference: Rows, resamples: Iterable[Space], units: int) -> Floats:
+    """(words of the space,) half-widths of 95% intervals for the scores. NaN for a word that many resamples lack."""
     shared = Vocabulary(space.vocabulary.array.take(reference))
     scores = pd.DataFrame(np.array([_scores(each, poles, shared, space.vocabulary) for each in resamples]))
-    return scores.std().where(scores.notna().mean() >= _PRESENT_SHARE).to_numpy(np.float32)
+    errors = scores.std().where(scores.notna().mean() >= _PRESENT_SHARE).to_numpy(np.float32)
+    # Many resamples of a few speakers know no more than those speakers do.
+    return t_95(min(len(scores), units) - 1) * errors
 
 
-def document_margins(errors_a: Floats, errors_b: Floats) -> dict[str, Floats]:
-    """Half-widths of 95% intervals, as a_margin, b_margin and shift_margin."""
-    # The two groups' documents are drawn independently, so their variances add.
-    errors = {"a_margin": errors_a, "b_margin": errors_b, "shift_margin": np.hypot(errors_a, errors_b)}
-    return {name: t_95(RESAMPLES - 1) * error for name, error in errors.items()}
+def with_shift(margins_a: Floats, margins_b: Floats) -> dict[str, Floats]:
+    """The two groups' documents are drawn independently, so their variances add."""
+    return {"a_margin": margins_a, "b_margin": margins_b, "shift_margin": np.hypot(margins_a, margins_b)}
 
 
 def _scores(space: Space, poles: Poles, reference: Vocabulary, words: Vocabulary) -> Doubles:

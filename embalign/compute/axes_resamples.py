@@ -7,15 +7,16 @@ its small result is what a link or a replication package carries.
 import hashlib
 import os
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from embalign.analysis.axis_resamples import RESAMPLES, document_errors, document_margins, retrained
+from embalign.analysis.axis_resamples import RESAMPLES, count_units, document_margins, retrained, with_shift
 from embalign.analysis.poles import Poles
 from embalign.compute.axes_poles import built
 from embalign.compute.axes_setup import Setup
-from embalign.compute.evidence import SharedTexts, from_texts, training_of, why_no_texts
+from embalign.compute.evidence import SharedTexts, from_texts, open_corpus, training_of, why_no_texts
 from embalign.errors import InputError
 from embalign.jobs import queue
 from embalign.jobs.plan import Plan, task
@@ -29,17 +30,26 @@ from embalign.texts.corpus import Corpus
 from embalign.texts.training import Training, training_rows
 
 
+@dataclass(frozen=True)
+class MeasuredSide:
+    space_id: str
+    poles: Poles
+    reference: list[int]
+    units: int
+
+
 def document_spread(workspace: Workspace, setup: Setup, definition: AxisDefinition) -> Item:
     """The spread of every word's score over resamples of the texts. Raises Pending until it is known."""
     items, poles = [setup.a, setup.b], [axis.poles for axis in built(setup, definition).pair.axes]
 
     def plan(texts: SharedTexts) -> Plan:
+        corpus, sides = open_corpus(texts.corpus), []
+        for item, group, each, rows in zip(items, texts.groups, poles, setup.footing.rows, strict=True):
+            units = count_units(corpus, training_rows(corpus, group, training_of(item)), group)
+            sides.append(MeasuredSide(item.id, each, rows.tolist(), units))
         # As a path, not an Item, or the spread would be deleted when the large result is cleared away.
         resamples = str(queue.result(workspace, _retraining(items, texts)).folder)
-        axes = [
-            (item.id, each, rows.tolist()) for item, each, rows in zip(items, poles, setup.footing.rows, strict=True)
-        ]
-        measuring = task("spread", measure, corpus=texts.corpus, spaces=items, resamples=resamples, axes=axes)
+        measuring = task("spread", measure, corpus=texts.corpus, spaces=items, resamples=resamples, sides=sides)
         return Plan(title="Measuring the axis in each resample", stages=[[measuring]], lane="quick")
 
     reference = hashlib.sha256(np.concatenate(setup.footing.rows).astype("<i8")).hexdigest()
@@ -49,14 +59,12 @@ def document_spread(workspace: Workspace, setup: Setup, definition: AxisDefiniti
 
 
 def margins_from(spread: Item, rows: tuple[Rows, Rows]) -> dict[str, Floats]:
-    return document_margins(*(np.load(spread.folder / f"{side}.npy")[rows[side]] for side in (0, 1)))
+    return with_shift(*(np.load(spread.folder / f"{side}.npy")[rows[side]] for side in (0, 1)))
 
 
 def _retraining(spaces: list[Item], texts: SharedTexts) -> Plan:
     trained = {item.id: (group, training_of(item)) for item, group in zip(spaces, texts.groups, strict=True)}
-    stage = [
-        task(f"resample-{seed}", retrain, corpus=texts.corpus, trained=trained, seed=seed) for seed in range(RESAMPLES)
-    ]
+    stage = [task(_name(seed), retrain, corpus=texts.corpus, trained=trained, seed=seed) for seed in range(RESAMPLES)]
     last = task("gather", gather, tasks=[each.name for each in stage], weight=0.1)
     return Plan(title=f"Training on {RESAMPLES} resamples of the texts", stages=[stage, [last]])
 
@@ -75,11 +83,14 @@ def gather(run: Run, tasks: list[str]) -> None:
         shutil.copytree(run.output_of(name), run.out / name, copy_function=os.link)
 
 
-def measure(
-    run: Run, corpus: Path, spaces: list[Path], resamples: Path, axes: list[tuple[str, Poles, list[int]]]
-) -> None:
+def measure(run: Run, corpus: Path, spaces: list[Path], resamples: Path, sides: list[MeasuredSide]) -> None:
     """`corpus` is not read. It is named so that deleting the texts deletes this result."""
-    for side, (folder, (space_id, poles, reference)) in enumerate(zip(spaces, axes, strict=True)):
-        run.progress(side / 2)
-        retrainings = map(Space.open, sorted(resamples.glob(f"*/{space_id}")))
-        np.save(run.out / f"{side}.npy", document_errors(Space.open(folder), poles, np.array(reference), retrainings))
+    for place, (folder, side) in enumerate(zip(spaces, sides, strict=True)):
+        run.progress(place / 2)
+        retrainings = (Space.open(resamples / _name(seed) / side.space_id) for seed in range(RESAMPLES))
+        margins = document_margins(Space.open(folder), side.poles, np.array(side.reference), retrainings, side.units)
+        np.save(run.out / f"{place}.npy", margins)
+
+
+def _name(seed: int) -> str:
+    return f"resample-{seed}"

@@ -11,7 +11,7 @@ def test_an_axis_is_edited_saved_and_survives_bad_input(visitor):
     assert "Left out of both spaces: *x* − </s>" in visitor.text
     assert "No interval" in visitor.text
 
-    visitor.page.get_by_test_id("stPopoverBody").get_by_text(" − ").first.click()
+    visitor.page.get_by_test_id("stPopoverBody").locator("button", has_text=" − ").first.click()
     assert len(visitor.settle().field("Pairs, one a line").input_value().splitlines()) == 3
 
     visitor.type("Name", "hawk − dove").click("Save")
@@ -41,3 +41,10 @@ def test_a_word_list_grows(visitor):
     assert rejected not in offers.all_inner_texts()
     offers.first.click()
     assert len(visitor.settle().field("Words to place").input_value().splitlines()) == 4
+
+
+def test_settings_show_their_values_and_documents_need_texts(visitor):
+    visitor.open("axes").click("Moved most").click("Settings").click("The documents")
+    assert visitor.field("Vocabulary: the most frequent words").input_value() == "20000"
+    assert "Documents cannot be resampled" in visitor.text
+    assert "resampling the pairs" in visitor.figure("axes-movers").text_content()

@@ -2,6 +2,7 @@ import streamlit as st
 
 from embalign.compute import texts
 from embalign.compute.training import training_plan
+from embalign.texts.preview import sampling
 from embalign.web.exhibits import show_table
 from embalign.web.panels import texts_choices, texts_jobs, texts_settings
 from embalign.web.panels.texts_source import chosen_texts
@@ -42,6 +43,8 @@ with working("Sorting the documents into groups…"):
     show_table(preview.groups, column_config={"Group": st.column_config.Column(width=width)})
     if preview.cautions:
         st.warning("\n\n".join(map(plain, preview.cautions)), icon=":material/warning:")
+    if note := sampling(preview.sizes, training):
+        st.info(plain(note), icon=":material/balance:")
     st.caption(plain(" ".join(preview.notes)))
     if count := len(preview.left_out.frame):
         with st.expander(f"Documents that were left out ({count:,})"):

@@ -66,7 +66,7 @@ def test_periods_open_first_against_last_and_few_speakers_give_no_q(workspace, p
     a, b = pair_of(workspace, study)
     assert (a.name, b.name, workspace.get(study.collection, "collection").meta["kind"]) == ("1980s", "2000s", "periods")
     found = evidence(workspace, a, b)
-    assert "speakers" in found.reason and (found.test is None or found.test["q"].isna().all())
+    assert "speakers" in found.reason and found.test is None
 
 
 def test_vectors_alone_allow_no_test(workspace, tmp_path):

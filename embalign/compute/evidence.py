@@ -45,7 +45,7 @@ class Evidence:
 
     @property
     def reason(self) -> str:
-        """Why there is no test, or no q. Empty when there is."""
+        """Why there is no test. Empty when there is one."""
         return _open_findings(self).reason
 
     @property

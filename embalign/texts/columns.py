@@ -13,10 +13,14 @@ _SAMPLE = 400
 
 # Headings, likeliest first. These lists are model-written.
 TEXT = "text fulltext speech body content transcript tweet post comment message article texte texto 본문 내용 текст"
-GROUP = "group column party folder sheet side label category class camp ideology partei parti partido gruppe grupo 정당 그룹"
+GROUP = (
+    "group column party folder sheet side label category class camp ideology partei parti partido gruppe "
+    "grupo 정당 그룹"
+)
 SPEAKER = (
-    "speaker author user screen handle account writer respondent participant interviewee person politician "
-    "president member mp senator candidate orator redner sprecher autor auteur orateur orador talare 화자 저자 작성자 автор"
+    "speaker author user screen handle account writer respondent participant interviewee person "
+    "politician president member mp senator candidate orator redner sprecher autor auteur orateur orador "
+    "talare 화자 저자 작성자 автор"
 )
 # These name a speaker only where there are many: two sources are more likely two kinds of text.
 MANY_SPEAKERS = "country channel outlet newspaper publisher organisation organization source subfolder"

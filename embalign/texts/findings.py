@@ -1,7 +1,7 @@
 """All that the texts say about a pair of groups: the usage test, the same test on pure noise, and proper names."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +10,16 @@ import pandas as pd
 from embalign.errors import InputError
 from embalign.texts.corpus import Corpus
 from embalign.texts.samples import halves
+from embalign.texts.stream import Ints
 from embalign.texts.tokens import Progress, unreported
+from embalign.texts.usage import FEWEST_UNITS, usage_between, usage_test
 
 SIGNIFICANT = 0.05
 # A word is a name when more than this share of its uses inside a sentence have a capital.
 _NAME_SHARE = 0.8
 # Past this share of such words, the texts capitalise all nouns, as German does, or are written in capitals.
 _MOST_NAMES = 0.4
+_FEWEST_USES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class Findings:
     """
     Attributes:
         test: the usage test, or None.
-        reason: why there is no test, or no q in it. Empty when there is.
+        reason: why there is no test. Empty when there is one.
         between_halves: how many words have q < 0.05 between two random halves of the same documents.
         names: the proper names. Empty where capitals do not tell them.
     """
@@ -49,34 +52,30 @@ class Findings:
 
 
 def findings(corpus: Corpus, a: str, b: str, progress: Progress = unreported) -> Findings:
-    from embalign.texts.usage import usage_test
-
     rows = np.union1d(corpus.rows(a), corpus.rows(b))
-    names = proper_names(corpus, corpus.counts(rows))
+    names = proper_names(corpus, rows)
     try:
         test = usage_test(corpus, a, b, progress=lambda share: progress(share / 2))
     except InputError as error:
-        return Findings(reason=str(error), names=names)
-    if test["q"].isna().all():
-        return Findings(test if len(test) else None, _why_no_q(corpus, a, b), names=names)
-    sides = np.full(len(corpus.documents), "", dtype=object)
-    for side, half in zip("12", halves(corpus, rows), strict=True):
-        sides[half] = side
-    shuffled = replace(corpus, documents=corpus.documents.assign(group=sides), groups=["1", "2"])
-    noise = usage_test(shuffled, "1", "2", progress=lambda share: progress((1 + share) / 2))["q"]
-    return Findings(test, "", int((noise < SIGNIFICANT).sum()) if noise.notna().any() else None, names)
+        return Findings(reason=f"No test is possible. {error}", names=names)
+    if test.empty:
+        return Findings(reason=_why_no_q(corpus, a, b), names=names)
+    noise = usage_between(corpus, *halves(corpus, rows), lambda share: progress((1 + share) / 2))["q"]
+    return Findings(test, "", int((noise < SIGNIFICANT).sum()) if len(noise) else None, names)
 
 
-def proper_names(corpus: Corpus, counts: np.ndarray) -> frozenset[str]:
-    seen = counts >= 20
-    named = (corpus.capitalised > _NAME_SHARE) & seen
-    return frozenset(corpus.vocabulary.take(np.flatnonzero(named)) if named.sum() < _MOST_NAMES * seen.sum() else ())
+def proper_names(corpus: Corpus, rows: Ints) -> frozenset[str]:
+    seen = corpus.counts(rows) >= _FEWEST_USES
+    named = np.flatnonzero((corpus.capitalised > _NAME_SHARE) & seen)
+    names = corpus.vocabulary.take(named) if len(named) < _MOST_NAMES * seen.sum() else []
+    return frozenset(name for name in names if name.lower().partition("'")[0] != "i")  # I, I'm, I've
 
 
 def _why_no_q(corpus: Corpus, a: str, b: str) -> str:
     units = corpus.summary()["units"]
     what = "speakers" if (corpus.documents["speaker"] != "").any() else "documents"
     return (
-        f"No word can be tested, because none is used by ten {what} on each side: “{a}” has {units[a]:,} and “{b}” "
-        f"{units[b]:,}. With so few, a difference between the groups cannot be told from one between single {what}."
+        f"No test is possible, because no word is used by {FEWEST_UNITS} {what} on each side: “{a}” has {units[a]:,} "
+        f"and “{b}” {units[b]:,}. With so few, a difference between the groups cannot be told from one between "
+        f"single {what}."
     )

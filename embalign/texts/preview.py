@@ -7,10 +7,10 @@ import pandas as pd
 
 from embalign.texts.labels import listing
 from embalign.texts.selection import DUPLICATE, EMPTY, FILTERED, Selection
+from embalign.texts.training import TOO_FEW_WORDS, Training, sample_size
+from embalign.texts.usage import FEWEST_UNITS
 
-TOO_FEW_WORDS = 100_000
 FEW_WORDS = 1_000_000
-FEWEST_UNITS = 10
 # The share of one group's words that would have to move in time to be dated like the other's.
 _DATES_DIFFER = 0.25
 _MOST_GROUPS_COMPARED = 30
@@ -67,6 +67,17 @@ def cautions(selection: Selection, sizes: pd.DataFrame) -> list[str]:
             f"few, a difference between the groups cannot be told from one between single {units}."
         )
     return found + _differing_dates(selection.kept)
+
+
+def sampling(sizes: pd.DataFrame, training: Training) -> str:
+    """What training will do about groups of unequal size, if anything."""
+    size = sample_size(sizes["words"], training)
+    if size is None or not (larger := sizes.index[sizes["words"] > size].tolist()):
+        return ""
+    return (
+        f"{listing(larger)} will be trained on a random sample of about {size:,} words, because groups of unequal size "
+        "look different through size alone. The test and the quotations use every document."
+    )
 
 
 def _differing_dates(kept: pd.DataFrame) -> list[str]:

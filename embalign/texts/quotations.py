@@ -16,6 +16,8 @@ _FREQUENCY_SAMPLE = 200_000
 _FREQUENT = 0.001
 _TELLING_WORDS = 6
 _FEWEST_TELLING_UNITS = 3
+# A telling word is this many times as common beside the word as it is elsewhere.
+_ATTRACTION = 2
 _SHORTEST = 6
 # What a context word is still worth once a chosen passage has shown it.
 _ALREADY_SHOWN = 0.5
@@ -43,11 +45,13 @@ def quotations(
     contexts = [_contexts(corpus, side) for side in sampled]
     units = [corpus.units[corpus.document_of(side)] for side in sampled]
     spread = [_spread(*side, len(corpus.vocabulary)) for side in zip(contexts, units, strict=True)]
-    content = _content(corpus)
+    frequencies = _frequencies(corpus)
+    content = _FREQUENT / (_FREQUENT + frequencies)  # near 0 for function words (Arora, Liang & Ma 2017)
 
     def quoted(own: int, other: int) -> Quoted:
         weights = _weights(spread[own], spread[other]) * content
-        telling = np.flatnonzero((weights > 0) & (spread[own] >= _FEWEST_TELLING_UNITS) & (content > 1 / 3))
+        attracted = spread[own] > _ATTRACTION * frequencies * spread[own].sum()
+        telling = np.flatnonzero((weights > 0) & (spread[own] >= _FEWEST_TELLING_UNITS) & attracted)
         telling = telling[np.argsort(-weights[telling], kind="stable")[:_TELLING_WORDS]]
         best = _best(corpus, sampled[own], contexts[own], weights, count)
         documents = np.count_nonzero(np.diff(np.searchsorted(places[own], corpus.stream.starts)))
@@ -83,10 +87,10 @@ def _weights(own: NDArray[np.float64], other: NDArray[np.float64]) -> NDArray[np
     return np.sqrt(np.maximum(own - 1, 0) / max(own.sum(), 1)) - np.sqrt(other / max(other.sum(), 1))
 
 
-def _content(corpus: Corpus) -> NDArray[np.float64]:
-    """(words + 1,) near 0 for function words and near 1 for the rest (Arora, Liang & Ma 2017), from a sample."""
+def _frequencies(corpus: Corpus) -> NDArray[np.float64]:
+    """(words + 1,) each word's share of the corpus, from a sample."""
     sample = corpus.stream.ids[:: len(corpus.stream.ids) // _FREQUENCY_SAMPLE + 1]
-    return _FREQUENT / (_FREQUENT + np.bincount(sample, minlength=len(corpus.vocabulary) + 1) / len(sample))
+    return np.bincount(sample, minlength=len(corpus.vocabulary) + 1) / len(sample)
 
 
 def _best(corpus: Corpus, places: Ints, contexts: Ints, weights: NDArray[np.float64], count: int) -> Ints:

@@ -41,5 +41,5 @@ def show_jobs() -> None:
 
 def _open(job: Job, study: Study) -> None:
     queue.dismiss(view.workspace(), job)
-    view.replace(study.edited({"glosses": view.study().glosses, "seeds.variants": view.study().seeds.variants}))
-    view.go("misaligned" if study.a != study.b else "spaces")
+    kept = {"glosses": view.study().glosses, "seeds.variants": view.study().seeds.variants}
+    view.go("misaligned" if study.a != study.b else "spaces", study.edited(kept))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -87,7 +88,7 @@ class Contexts:
         ]
         sums, weights = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
         bounds = np.searchsorted(cells, word_starts)
-        for start, stop in zip(bounds[:-1], bounds[1:], strict=True):
+        for start, stop in pairwise(bounds):
             first = int(np.searchsorted(places[cells[start:stop]], self._second_side))
             yield Uses(sums[start:stop], weights[start:stop], first)
 

@@ -1,6 +1,7 @@
 """Widgets that edit the study. Each takes the dotted path of its setting, and returns the setting's value."""
 
 from collections.abc import Callable, Mapping
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,13 @@ def bound(widget: Callable[..., Any], label: str, path: str, *, shown: Any = Non
         if st.session_state[key] is not None:
             view.edit({path: st.session_state[key]})
 
+    # A widget in a closed popover misses the line above, and starts from its default when it is opened.
+    parameters = signature(widget).parameters
+    if "index" in parameters:
+        listed = list(options["options"])
+        options["index"] = listed.index(value) if value in listed else None
+    else:
+        options["default" if "default" in parameters else "value"] = value
     widget(label, key=key, on_change=store, **options)
     return view.study().get(path) if shown is None else shown
 

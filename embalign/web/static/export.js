@@ -20,7 +20,8 @@ async function svgOf(spec, edits, { millimetres, points, area }) {
       area: embalignFigure.screenArea(spec) * area,
       size: points * PIXELS_PER_POINT,
     });
-    return { ...size, svg: Plotly.Snapshot.toSVG(stage, "svg") };
+    // Lines that ignore the scale would come out a third as thick at 300 dpi.
+    return { ...size, svg: Plotly.Snapshot.toSVG(stage, "svg").replaceAll("vector-effect: non-scaling-stroke;", "") };
   } finally {
     Plotly.purge(stage);
     stage.remove();

@@ -1,0 +1,1 @@
+"""Builds assets/demo from public data: `python -m embalign.demo DATA`."""

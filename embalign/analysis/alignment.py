@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from embalign.analysis.candidates import Clues, follows_frequency
@@ -16,6 +17,7 @@ from embalign.analysis.recipe import Recipe
 from embalign.analysis.seed_lists import SeedList, shared_seeds
 from embalign.analysis.seeds import Seeds
 from embalign.analysis.translation import Translator
+from embalign.search import Rows
 from embalign.space import Space
 
 HELD_OUT_WORDS = 500
@@ -79,11 +81,15 @@ class Alignment:
         others = shared_seeds(self.matching).apart_from(self.seeds + self.recipe.extra)
         return self._judge(self.map, others.split(HELD_OUT_WORDS)[0], _OTHER_WORDS)
 
-    def _judge(self, fitted: Map, gold: Seeds, judged_on: str) -> Quality:
+    @property
+    def _rivals(self) -> int:
+        """Seeds are frequent words, which lie together in any space, so a blind guess is one among this many."""
+        return min(len(self.b), max(len(self.seeds), 1000))
+
+    def _judge(self, fitted: Map, gold: Seeds, judged_on: str, among: Rows | None = None) -> Quality:
         words = gold.words
-        ranks = gold.first_right(words, fitted.matches(words, 10)[0]) if len(words) else words
-        # Seeds are frequent words, which lie together in any space, so a blind guess is a guess among the frequent.
-        chance = len(gold) / max(len(words), 1) / min(len(self.b), max(len(self.seeds), 1000))
+        ranks = gold.first_right(words, fitted.matches(words, 10, among=among)[0]) if len(words) else words
+        chance = len(gold) / max(len(words), 1) / self._rivals
         return judge(ranks, chance=chance, judged_on=judged_on, coverage=self.listed.coverage, method=fitted.method)
 
     @property
@@ -152,7 +158,9 @@ class Alignment:
     @cached_property
     def _plainly_works(self) -> bool:
         """A few held-out words usually settle it, at a small part of the cost of `quality`."""
-        return not self._judge(self.trial_map, self.held_out.split(_GLANCE)[0], "").no_better_than_chance
+        few = self.held_out.split(_GLANCE)[0]
+        among = np.union1d(self.b.by_frequency[: self._rivals], few.rows_b)
+        return not self._judge(self.trial_map, few, "", among).no_better_than_chance
 
     def _warn_of_chance(self) -> None:
         if not self._plainly_works and self.quality.no_better_than_chance:

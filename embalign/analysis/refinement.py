@@ -13,8 +13,10 @@ from embalign.search import Rows, top_k
 FEWEST_TO_CHOOSE = 20
 _TUNING_WORDS = 600
 _TUNING_CANDIDATES, _TUNING_REFERENCE = 5000, 2000
-_SMALL_POOL, _LARGE_POOL = 4000, 10_000
+_SMALL_POOL, _LARGE_POOL = 4000, 8000
 _MOST_ROUNDS = 12
+# With this many true pairs a dimension, the map needs no small rounds to find its feet.
+_PLENTY = 10
 # A later option must win by this much, so that a tie goes to the simpler one.
 _MARGIN = 0.005
 _WORTH_GROWING = 0.02
@@ -62,7 +64,9 @@ def best_recipe(recipe: Recipe, seeds: Seeds, methods: list[str], growth: Growth
         best = helped if helped.score > best.score + _MARGIN else best
     best = best_method(best)
     if growth:
-        grown = best_method(_grow(best, trial, growth.barred))
+        is_well_fitted = growth.from_dictionary and len(rest) > _PLENTY * best.map.directions
+        rounds = 0 if is_well_fitted else _MOST_ROUNDS
+        grown = best_method(_grow(best, trial, growth.barred, rounds))
         # Names and numbers, which most shared spellings are, lose a little to growth while real translations gain.
         tolerance = 1 if growth.from_dictionary else 0.85
         best = grown if grown.score > max(tolerance * best.score, _WORTH_GROWING) else best
@@ -76,14 +80,14 @@ def _rough_matches(fitted: Map, rows: Rows, among: Rows) -> Rows:
     return among[top_k(fitted.a.unit(rows), candidates, 10, bias=-hubness / 2)[0]]
 
 
-def _grow(start: _Trial, trial: Callable[[Recipe], _Trial], barred: Seeds) -> _Trial:
+def _grow(start: _Trial, trial: Callable[[Recipe], _Trial], barred: Seeds, rounds: int) -> _Trial:
     """Cheap rounds on the commonest words for as long as they find more pairs, then one round on a larger pool."""
 
     def grown(pairs: Seeds) -> _Trial:
         return trial(replace(start.recipe, extra=(start.recipe.extra + pairs.apart_from(barred)).distinct()))
 
     current, found = start, 0
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(rounds):
         pairs = mutual_matches(current.map, _SMALL_POOL)
         if len(pairs) < 1.03 * found:
             break

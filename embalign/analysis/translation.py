@@ -19,7 +19,6 @@ from embalign.search import Floats, Rows
 from embalign.vocabulary import MISSING
 
 _LESSON_WORDS = 1000
-_LARGEST_FOLD = 1500
 _BATCH = 2000
 
 
@@ -54,9 +53,9 @@ class Translator:
         words = len(seeds.words)
         if not self.is_dictionary or words < FEWEST_WORDS:
             return self
-        size = min(_LARGEST_FOLD, -(-words // 4))
+        size = min(_LESSON_WORDS, -(-words // 4))
         features, right, ranks = [], [], []
-        for fold, rest, fitted in islice(recipe.folds(seeds, size), -(-_LESSON_WORDS // size)):
+        for fold, rest, fitted in islice(recipe.folds(seeds, size), round(_LESSON_WORDS / size)):
             candidates = Candidates(fitted, self.clues, fold.words)
             features.append(candidates.features(rest))
             right.append(fold.holds(fold.words[:, None], candidates.found))

@@ -1,10 +1,11 @@
 """How good translation is: by word frequency, and as the threshold of confidence moves."""
 
+from typing import Any
+
 from embalign.analysis.evaluation import Evaluation
 from embalign.report.exhibit import Figure, Table
 from embalign.report.style import COLOURS, INK
 
-_SHARE = {"tickformat": ".0%", "range": [0, 1.05]}
 _RIGHT = {"color": COLOURS[2], "size": 9, "symbol": "square"}
 
 
@@ -36,7 +37,7 @@ def frequency_figure(judged: Evaluation, subtitle: str) -> Figure:
         traces=[shared | trace for trace in traces],
         layout={
             "xaxis": {"type": "category", "title": {"text": "Frequency rank (rarer to the right)"}},
-            "yaxis": _SHARE | {"title": {"text": "Share of words"}},
+            "yaxis": _shares("Share of words"),
         },
         height=420,
         numbers=bands,
@@ -46,7 +47,6 @@ def frequency_figure(judged: Evaluation, subtitle: str) -> Figure:
 
 def threshold_figure(judged: Evaluation, subtitle: str) -> Figure:
     steps = judged.by_threshold()
-    lowest = steps.accuracy.min()
     line = {"type": "scatter", "mode": "lines+markers+text", "x": steps.kept, "y": steps.accuracy, "showlegend": False}
     labels = {
         "text": [f"≥ {threshold:.1f}" if threshold else "all" for threshold in steps.threshold],
@@ -61,8 +61,8 @@ def threshold_figure(judged: Evaluation, subtitle: str) -> Figure:
         "is at least its label.",
         traces=[line | labels | {"marker": _RIGHT | {"size": 6}}],
         layout={
-            "xaxis": {"tickformat": ".0%", "title": {"text": "Coverage: share of words kept"}},
-            "yaxis": _SHARE | {"title": {"text": "Accuracy of those kept"}, "range": [max(0, lowest - 0.15), 1.05]},
+            "xaxis": _shares("Coverage: share of words kept", steps.kept.min() - 0.15),
+            "yaxis": _shares("Accuracy of those kept", steps.accuracy.min() - 0.15),
         },
         height=420,
         numbers=steps,
@@ -82,3 +82,7 @@ def judged_table(judged: Evaluation) -> Table:
         formats={measure: "%.2f"},
         method=evaluation_method(judged),
     )
+
+
+def _shares(title: str, lowest: float = 0) -> dict[str, Any]:
+    return {"title": {"text": title}, "tickformat": ".0%", "range": [max(lowest, 0), 1.05]}

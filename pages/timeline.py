@@ -15,7 +15,8 @@ VIEWS = {
     "neighbours": (
         "Neighbours",
         "An overlap of 1 means the same neighbours as in the period before, and 0 all new ones. Neighbours change by "
-        "chance too, most of all for a word with few uses, so only a point **below the band** is a clear change.",
+        "chance too, most of all for a word with few uses, so only a point **below the band** is a clear change. "
+        "Where the band reaches zero no word can leave it, and Distance is the finer measure.",
     ),
     "distance": (
         "Distance",
@@ -40,7 +41,7 @@ VIEWS = {
     "changed": (
         "Changed most",
         "A word without a mark drifted: none of its steps stands out alone. Names often lead, because they follow "
-        "events. Click a word to follow it.",
+        "events.",
     ),
 }
 

@@ -65,7 +65,7 @@ def test_a_job_gives_the_same_bands_and_the_neighbours_do_not_wait_for_it(worksp
     monkeypatch.setattr(bands, "_NUMBERS_AT_ONCE", 0)
     waiting = timeline.shown(workspace, study)
     assert len(waiting.pending.plan.stages[1]) == 3
-    np.testing.assert_array_equal(waiting.exhibits[0].numbers["jaccard"], at_once.numbers["jaccard"])
+    np.testing.assert_array_equal(waiting.exhibits[1].numbers["jaccard"], at_once.numbers["jaccard"])
     by_job = queue.settled(workspace, lambda: by_key(workspace, study))["timeline-overlap-1"]
     pd.testing.assert_frame_equal(by_job.numbers, at_once.numbers)
     assert "Greatest change: 1970s" in by_job.subtitle

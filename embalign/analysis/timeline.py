@@ -1,8 +1,6 @@
 """A word's neighbours in each period. They come from the spaces as they are, and need no alignment."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -32,9 +30,7 @@ def neighbour_timeline(collection: Collection, words: Sequence[str], k: int = 10
     if k < 1:
         raise InputError(f"k is {k}. Ask for at least one neighbour.")
     rows = collection.require(words)
-    # One word against one space is bound by the speed of memory, which a single core cannot use up.
-    with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-        found = list(pool.map(lambda space, own: _neighbours(space, own, k), collection.spaces, rows))
+    found = [_neighbours(space, own, k) for space, own in zip(collection.spaces, rows, strict=True)]
     tables = [
         pd.DataFrame(
             {

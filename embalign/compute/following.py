@@ -1,6 +1,7 @@
 """What the Timeline page follows: which periods, which words, and the defaults that suit a collection."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from embalign.analysis.matching import match
 from embalign.analysis.ready_axes import fitting_axis, ready_axes
 from embalign.compute.cache import cached
 from embalign.compute.collections import Members, open_collection
+from embalign.compute.examples import with_pair
 from embalign.compute.spaces import members_of
 from embalign.errors import InputError
 from embalign.formats.lists import parse_words
@@ -19,7 +21,7 @@ from embalign.study.many import TimelineSettings
 from embalign.vocabulary import MISSING
 
 MOST_WORDS = 6
-_FIRST_WORD = "climate"
+_FIRST_WORD, _FIRST_AXIS = "climate", "good − bad"
 # Past the function words, but frequent enough to be in every period.
 _CONTENT_RANKS = slice(200, 220)
 
@@ -35,7 +37,7 @@ class Following:
     def collection(self) -> Collection:
         return open_collection(self.members)
 
-    @property
+    @cached_property
     def periods(self) -> Periods:
         return Periods(self.name, tuple(label for label, _ in self.members))
 
@@ -87,6 +89,14 @@ def typed_axis(span: Following, settings: TimelineSettings) -> tuple[str, str]:
     return name or "", ready if settings.pairs is None else settings.pairs
 
 
+def word_study(workspace: Workspace, study: Study, word: str) -> Study:
+    """The study that shows a word on the Word page, between the first and the last period that have it."""
+    span = following(workspace, study)
+    having = np.flatnonzero(span.collection.rows([word])[:, 0] != MISSING)
+    first, last = (having[0], having[-1]) if len(having) > 1 else (0, -1)
+    return with_pair(study, span.members[first][1].id, span.members[last][1].id).edited({"word.word": word})
+
+
 @cached
 def _first_word(span: Following) -> str:
     last = span.collection.spaces[-1]
@@ -110,4 +120,5 @@ def _nearest(span: Following, words: tuple[str, ...]) -> str:
 @cached
 def _fitting_axis(span: Following) -> str:
     largest = max(span.collection.spaces, key=len)
-    return fitting_axis(match(largest, largest), (0,))
+    known = largest.vocabulary.rows([word for pair in ready_axes()[_FIRST_AXIS] for word in pair]) != MISSING
+    return _FIRST_AXIS if known.mean() > 0.5 else fitting_axis(match(largest, largest), (0,))

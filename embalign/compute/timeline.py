@@ -26,6 +26,7 @@ from embalign.report import course
 from embalign.report.exhibit import Exhibit
 from embalign.report.timeline import comings_and_goings, neighbours_table, path_figure
 from embalign.report.trends import axis_exhibits, changed_figure, similarity_exhibits
+from embalign.search import Rows
 from embalign.store.items import Item
 from embalign.store.workspace import Workspace
 from embalign.study import Study
@@ -64,27 +65,27 @@ def exhibits(workspace: Workspace, study: Study) -> Iterator[Exhibit]:
 
 
 def _neighbours(workspace: Workspace, span: Following, words: Words, settings: TimelineSettings) -> Shown:
-    k, bands, pending = settings.neighbours, None, None
+    k, problems, pending = settings.neighbours, [], None
     tables = [table.reset_index(drop=True) for _, table in _timeline(span, words, k).groupby("word", sort=False)]
     texts = {word: as_text(table) for word, table in zip(words, tables, strict=True)}
     try:
-        bands = bands_of(workspace, span.members, k=k)
-        tables = [
-            _with_band(table, bands, rows) for table, rows in zip(tables, span.collection.rows(words).T, strict=True)
-        ]
+        steps, turnover = bands_of(workspace, span.members), bands_of(workspace, span.members, k=k)
+        rows, problems = span.collection.rows(words).T, _problems(turnover)
+        tables = [_with_band(table, own, turnover, steps) for table, own in zip(tables, rows, strict=True)]
     except Pending as waiting:
         pending = waiting
-    lines = [course.overlap_figure(span.periods, table, k, number) for number, table in enumerate(tables, 1)]
-    marks = [comings_and_goings(span.periods, table, k, number) for number, table in enumerate(tables, 1)]
-    listed = neighbours_table(pd.concat(tables, ignore_index=True), k)
-    return Shown([*lines, listed, *marks], _problems(bands) if bands else [], texts, pending)
+    figures: list[Exhibit] = []
+    for number, table in enumerate(tables, 1):
+        marks = comings_and_goings(span.periods, table, k, number)
+        figures += [marks, course.overlap_figure(span.periods, table, k, number, marks.height)]
+    return Shown([*figures, neighbours_table(pd.concat(tables, ignore_index=True), k)], problems, texts, pending)
 
 
-def _with_band(table: pd.DataFrame, bands: Bands, rows: np.ndarray) -> pd.DataFrame:
-    """The bands are of turnover, which is one less the overlap."""
-    found = bands.course(rows, 1 - table["jaccard"].to_numpy())
+def _with_band(table: pd.DataFrame, rows: Rows, turnover: Bands, steps: Bands) -> pd.DataFrame:
+    """Turnover is one less the overlap."""
+    found = turnover.course(rows, 1 - table["jaccard"].to_numpy())
     overlap = (1 - found[["high", "typical", "low"]]).clip(0, 1).set_axis(["low", "typical", "high"], axis="columns")
-    return table.join([overlap, found[["outside", "greatest"]]])
+    return table.join([overlap, found[["outside", "greatest"]]]).assign(greatest_step=steps.course(rows)["greatest"])
 
 
 def _distance(workspace: Workspace, span: Following, words: Words, settings: TimelineSettings) -> Shown:

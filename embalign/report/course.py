@@ -19,11 +19,12 @@ _DISTANCE_METHOD = (
     "frequent shared words, centred, and refitted without the tenth that fitted worst. Change was the cosine distance "
     f"between a word's two vectors [@hamilton2016]. {BAND_METHOD}"
 )
+_HEIGHT = 400
 _BAND_NOTE = "Band: 95% of words of like frequency never change more."
 _BAND_COLUMNS = {"low": "Band from", "high": "Band to", "verdict": "Against the band"}
 
 
-def overlap_figure(periods: Periods, table: pd.DataFrame, k: int, number: int) -> Figure:
+def overlap_figure(periods: Periods, table: pd.DataFrame, k: int, number: int, height: int) -> Figure:
     """`table` is one word's timeline, joined with its course if the band is ready."""
     name = table["word"].iloc[0]
     return _figure(
@@ -31,10 +32,12 @@ def overlap_figure(periods: Periods, table: pd.DataFrame, k: int, number: int) -
         table,
         table["jaccard"],
         key=f"timeline-overlap-{number}",
-        title=f"How many neighbours “{word(name)}” keeps from the period before",
+        title=f"Neighbours that “{word(name)}” keeps",
         axis={"title": {"text": "Overlap (Jaccard)"}, "range": [-0.06, 1.06]},
-        note=f"Overlap of the {k} nearest words; lower means more change. {_BAND_NOTE * ('low' in table)}",
+        note=f"Overlap of the {k} nearest words with the period before; lower means more change. "
+        f"{_BAND_NOTE * ('low' in table)}",
         method=overlap_method(k),
+        height=max(height, _HEIGHT),
     )
 
 
@@ -47,6 +50,7 @@ def distance_figure(periods: Periods, table: pd.DataFrame, reference: str | None
         key=f"timeline-distance-{number}",
         title=f"How far “{word(name)}” lies from its place in {origin}",
         axis={"title": {"text": "Cosine distance"}, "rangemode": "tozero"},
+        height=_HEIGHT,
         note=f"After alignment by rotation; higher means more change. {_BAND_NOTE}",
         method=_DISTANCE_METHOD,
     )
@@ -88,7 +92,7 @@ def with_verdicts(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(verdict=np.select([table["greatest"], table["outside"]], ["greatest change", "outside"], ""))
 
 
-def verdict(table: pd.DataFrame, values: pd.Series) -> str:
+def _verdict(table: pd.DataFrame, values: pd.Series) -> str:
     """What one word's course shows, in a sentence."""
     if values.isna().all():
         return "No two periods can be compared for this word."
@@ -98,6 +102,9 @@ def verdict(table: pd.DataFrame, values: pd.Series) -> str:
         return f"Greatest change: {literal(table['period'][table['greatest']].iloc[0])}."
     if table["low"].isna().all():
         return "Too few words are shared to draw a band, so no change can be called clear."
+    if (step := table.get("greatest_step")) is not None and step.any():
+        # So short a list is a blunt measure: where its band reaches zero, no word can leave it.
+        return f"No clear change in overlap, but distance shows one: {literal(table['period'][step].iloc[0])}."
     return "No clear change: the word stays within the band."
 
 
@@ -111,7 +118,7 @@ def _figure(periods: Periods, table: pd.DataFrame, values: pd.Series, *, axis: d
     label = {"text": "absent", "showarrow": False, "yref": "paper", "y": 0, "yanchor": "bottom"}
     numbers = table.drop(columns=["neighbours", "arrivals", "departures"], errors="ignore")
     return Figure(
-        subtitle=f"{periods.subtitle} {verdict(table, values)}",
+        subtitle=f"{periods.subtitle} {_verdict(table, values)}",
         traces=traces,
         layout={
             "xaxis": periods.axis() | {"anchor": "y2"},
@@ -120,14 +127,13 @@ def _figure(periods: Periods, table: pd.DataFrame, values: pd.Series, *, axis: d
             "barmode": "overlay",
             "annotations": [label | {"x": periods.x[place], "font": {"color": MUTED, "size": 11}} for place in absent],
         },
-        height=400,
         numbers=numbers.dropna(axis="columns", how="all"),
         **text,
     )
 
 
 def _frequency(periods: Periods, table: pd.DataFrame) -> tuple[Trace, dict[str, Any]]:
-    trace = {"x": periods.x, "yaxis": "y2", "marker": {"color": MUTED}, "hoverinfo": "y"}
+    trace = {"x": periods.x, "yaxis": "y2", "marker": {"color": MUTED}, "hoverinfo": "y", "showlegend": False}
     if table["count"].notna().sum() < table["rank"].notna().sum():
         points = {"type": "scatter", "mode": "markers", "y": table["rank"]}
         return trace | points, {"title": {"text": "Rank"}, "autorange": "reversed", "zeroline": False}

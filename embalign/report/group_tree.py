@@ -21,8 +21,8 @@ def closeness(matrix: GroupMatrix, name: str) -> list[Figure]:
     if len(matrix.labels) < 3:
         return []
     gap, subtitle = gaps(matrix), f"{literal(name)}: {basis(matrix)}"
-    ceiling = ", as a share of the noise ceiling" if matrix.sample_tokens else ""
-    note = f"{TITLES[matrix.recipe.measure]}: the gap is what is missing from 100%{ceiling}."
+    ceiling = "their noise ceiling, as a share of it" if matrix.sample_tokens else "100%"
+    note = f"{TITLES[matrix.recipe.measure]}. The gap is how far two groups fall short of {ceiling}."
     return [_tree(gap, matrix.labels, subtitle, note), _map(gap, matrix.labels, subtitle, note)]
 
 
@@ -45,7 +45,11 @@ def _tree(gap: Doubles, labels: list[str], subtitle: str, note: str) -> Figure:
         note=f"Average linkage. {note}",
         traces=[line],
         layout={
-            "xaxis": {"title": {"text": "Gap at which groups join"}, "ticksuffix": "%", "rangemode": "tozero"},
+            "xaxis": {
+                "title": {"text": "Gap at which groups join"},
+                "ticksuffix": "%",
+                "range": [0, max(105 * joins[-1, 2], 1)],
+            },
             "yaxis": names | {"autorange": "reversed", "showgrid": False, "zeroline": False},
         },
         height=_height(labels),

@@ -1,12 +1,14 @@
 """The group matrix as a heat map, a table and a paragraph of methods."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from embalign.analysis.groups import GroupMatrix
 from embalign.analysis.likeness import FOLDS
 from embalign.report.exhibit import Figure, Table, literal
-from embalign.report.style import INK, MUTED
+from embalign.report.style import COLOURS
 
 TITLES = {
     "translation": "Share of words that translate to themselves",
@@ -20,30 +22,15 @@ _WITH_INTERVALS, _WITH_NUMBERS = 10, 20
 
 def heat_map(matrix: GroupMatrix, name: str) -> Figure:
     """A click gives the cell's row and column labels."""
-    size, score, cells = len(matrix.labels), matrix.frame().to_numpy(), _cells(matrix)
-    between = np.where(np.eye(size), np.nan, 100 * score)
-    low, high = np.nanmin(between), max(np.nanmax(between), np.nanmin(between) + 1)
-    shown = cells[cells["score"].notna()]
-    dark = (100 * shown["score"] > low + 0.65 * (high - low)) & (shown["row"] != shown["column"])
-    texts = [
-        f"<b>{cell.score:.0%}</b>" + f"<br>{100 * cell.low:.0f}–{100 * cell.high:.0f}" * (size <= _WITH_INTERVALS)
-        for cell in shown.itertuples()
-    ]
-    colours = np.where(shown["row"] == shown["column"], INK, np.where(dark, _ON_DARK, _ON_LIGHT))
-    shades = {"type": "heatmap", "z": between, "zmin": low, "zmax": high, "colorscale": _SHADES, "xgap": 2, "ygap": 2}
-    targets = {
-        "type": "scatter",
-        "x": shown.index % size,
-        "y": shown.index // size,
-        "mode": "markers+text" if size <= _WITH_NUMBERS else "markers",
-        "marker": {"symbol": "square", "size": 400 / size, "opacity": 0},
-        "texttemplate": [text.replace("%", "&#37;") for text in texts],
-        "textfont": {"color": colours, "size": 13 if size <= 6 else 11 if size <= _WITH_INTERVALS else 9},
-        "hovertext": [_hover(*cell) for cell in shown[["row", "column", "score", "low", "high"]].to_numpy()],
-        "hoverinfo": "text",
-        "customdata": shown[["row", "column"]].to_numpy(),
+    size, cells = len(matrix.labels), _cells(matrix).dropna()
+    # Shades span several intervals at least, so that differences within noise stay faint.
+    high = cells["score"].max()
+    low = max(0, min(cells["score"].min(), high - 3 * (cells["high"] - cells["low"]).mean()))
+    shades = {
+        **{"type": "heatmap", "z": 100 * matrix.frame().to_numpy(), "xgap": 2, "ygap": 2, "hoverinfo": "skip"},
+        **{"zmin": 100 * low, "zmax": max(100 * high, 1), "colorscale": _SHADES},
+        "colorbar": {"ticksuffix": "%", "thickness": 10, "outlinewidth": 0},
     }
-    bar = {"colorbar": {"ticksuffix": "%", "thickness": 10, "outlinewidth": 0}, "hoverinfo": "skip"}
     axis = {"tickvals": range(size), "showgrid": False, "zeroline": False, "fixedrange": True}
     directed = matrix.recipe.measure != "overlap"
     rows = [literal(label) + _size(tokens, size) for label, tokens in zip(matrix.labels, matrix.sizes, strict=True)]
@@ -52,33 +39,23 @@ def heat_map(matrix: GroupMatrix, name: str) -> Figure:
         title=TITLES[matrix.recipe.measure],
         subtitle=f"{literal(name)}: {basis(matrix)}",
         note=_note(matrix),
-        traces=[shades | bar, targets],
+        traces=[shades, _labels(cells, size, dark_from=low + 0.7 * (max(high, 0.01) - low))],
         layout={
             "xaxis": axis
             | {"ticktext": [*map(literal, matrix.labels)], "range": [-0.5, size - 0.5]}
             | {"title": {"text": "Into" * directed}},
             "yaxis": axis | {"ticktext": rows, "range": [size - 0.5, -0.5], "title": {"text": "From" * directed}},
+            "hoverdistance": -1,
             "shapes": [_outline(place) for place in range(size) if matrix.sample_tokens],
         },
         height=int(np.clip(220 + 50 * size, 360, 620)),
-        numbers=cells_table(matrix).frame,
+        numbers=_listed(matrix),
         method=method(matrix),
     )
 
 
 def cells_table(matrix: GroupMatrix) -> Table:
-    cells, sizes = _cells(matrix).dropna(), dict(zip(matrix.labels, matrix.sizes, strict=True))
-    frame = pd.DataFrame(
-        {
-            "From": cells["row"],
-            "Into": cells["column"],
-            "Score (%)": 100 * cells["score"],
-            "Low (%)": 100 * cells["low"],
-            "High (%)": 100 * cells["high"],
-            "Noise ceiling (%)": 100 * cells["row"].map(pd.Series(np.diag(matrix.frame()), matrix.labels)),
-            "Words of text": cells["row"].map(sizes).astype("Int64"),
-        }
-    ).dropna(axis="columns", how="all")
+    frame = _listed(matrix).query("From != Into")
     about = {
         "Low (%)": "The lower end of the 95% interval.",
         "High (%)": "The upper end of the 95% interval.",
@@ -124,6 +101,41 @@ def method(matrix: GroupMatrix) -> str:
     )
 
 
+def _listed(matrix: GroupMatrix) -> pd.DataFrame:
+    cells, sizes = _cells(matrix).dropna(), dict(zip(matrix.labels, matrix.sizes, strict=True))
+    return pd.DataFrame(
+        {
+            "From": cells["row"],
+            "Into": cells["column"],
+            "Score (%)": 100 * cells["score"],
+            "Low (%)": 100 * cells["low"],
+            "High (%)": 100 * cells["high"],
+            "Noise ceiling (%)": 100 * cells["row"].map(pd.Series(np.diag(matrix.frame()), matrix.labels)),
+            "Words of text": cells["row"].map(sizes).astype("Int64"),
+        }
+    ).dropna(axis="columns", how="all")
+
+
+def _labels(cells: pd.DataFrame, size: int, dark_from: float) -> dict[str, Any]:
+    """Each cell's numbers, which are also what is hovered and clicked."""
+    texts = [
+        f"<b>{100 * cell.score:.0f}</b>" + f"<br>{100 * cell.low:.0f}–{100 * cell.high:.0f}" * (size <= _WITH_INTERVALS)
+        for cell in cells.itertuples()
+    ]
+    return {
+        **{"type": "scatter", "x": cells.index % size, "y": cells.index // size, "marker": {"opacity": 0}},
+        "mode": "markers+text" if size <= _WITH_NUMBERS else "markers",
+        "texttemplate": texts,
+        "textfont": {
+            "color": np.where(cells["score"] > dark_from, _ON_DARK, _ON_LIGHT),
+            "size": 13 if size <= 6 else 11 if size <= _WITH_INTERVALS else 9,
+        },
+        "hovertext": [_hover(*cell) for cell in cells.to_numpy()],
+        "hoverinfo": "text",
+        "customdata": cells[["row", "column"]].to_numpy(),
+    }
+
+
 def _note(matrix: GroupMatrix) -> str:
     over = "words and samples" if matrix.sample_tokens else "words"
     intervals = f" Below each score, its 95% interval over {over}." * (len(matrix.labels) <= _WITH_INTERVALS)
@@ -132,7 +144,7 @@ def _note(matrix: GroupMatrix) -> str:
         if matrix.sample_tokens
         else "No noise ceiling is shown: that takes equal samples of the texts."
     )
-    return f"The same {matrix.words:,} words in every cell.{intervals} {ceiling}"
+    return f"In percent, on the same {matrix.words:,} words in every cell.{intervals} {ceiling}"
 
 
 def _cells(matrix: GroupMatrix) -> pd.DataFrame:
@@ -153,6 +165,6 @@ def _words(tokens: int) -> str:
     return f"{tokens / 1e6:,.1f}M words" if tokens >= 1e6 else f"{float(f'{tokens:.3g}'):,.0f} words"
 
 
-def _outline(place: int) -> dict[str, object]:
+def _outline(place: int) -> dict[str, Any]:
     ends = {"x0": place - 0.48, "x1": place + 0.48, "y0": place - 0.46, "y1": place + 0.46}
-    return {"type": "rect", "line": {"color": MUTED, "width": 1.5, "dash": "dot"}, **ends}
+    return {"type": "rect", "line": {"color": COLOURS[1], "width": 2.5}, **ends}

@@ -1,6 +1,7 @@
 """What the timeline's figures and tables share: time along the x axis, bands, and a word's frequency."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import ceil
 from typing import Any
 
@@ -34,7 +35,7 @@ class Periods:
     def subtitle(self) -> str:
         return f"{literal(self.name)}, {literal(self.labels[0])} to {literal(self.labels[-1])}."
 
-    @property
+    @cached_property
     def x(self) -> NDArray[np.float64]:
         """Time itself where the labels tell it, so that a long interval looks long."""
         years = np.array(start_years(self.labels) or [])
@@ -62,7 +63,8 @@ class Periods:
         boxes = {"type": "bar", "x": self.x, "base": np.asarray(low), "y": np.subtract(high, low), "width": self.step}
         return boxes | {
             "name": name,
-            "marker": {"color": MUTED, "opacity": 0.22, "line": {"width": 0}},
+            "marker": {"color": MUTED, "line": {"width": 0}},
+            "opacity": 0.22,
             "hoverinfo": "skip",
         }
 

@@ -1,6 +1,5 @@
 """A word's neighbours through the periods, and its path among them."""
 
-from collections import Counter
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +11,7 @@ from embalign.report.exhibit import Figure, Table, literal, word
 from embalign.report.periods import Periods, Trace, period_table
 from embalign.report.style import COLOURS, MUTED, marker
 
-_MOST_NEIGHBOURS = 28
+_MOST_NEIGHBOURS = 22
 # Each kind of mark: its series of colour, and its shape.
 _MARKS = {"Arrives": (2, "triangle-right"), "Is a neighbour": (0, "circle"), "Has left": (5, "x-thin-open")}
 
@@ -46,22 +45,21 @@ def comings_and_goings(periods: Periods, table: pd.DataFrame, k: int, number: in
         ],
         columns=["Neighbour", "Period", "x", "Mark"],
     )
-    weight: Counter[str] = Counter()
-    for neighbours in table["neighbours"]:
-        weight.update({neighbour: 1 / place for place, neighbour in enumerate(neighbours, 1)})  # type: ignore[arg-type]
-    chosen = dict(weight.most_common(_MOST_NEIGHBOURS))
+    listed = table["neighbours"].explode().dropna()
+    weight = (1 / (listed.groupby(level=0).cumcount() + 1)).groupby(listed.to_numpy()).sum()
+    chosen = weight.nlargest(_MOST_NEIGHBOURS).index
     rows = {name: row for row, name in enumerate(name for name in marks["Neighbour"].unique() if name in chosen)}
     shown = marks[marks["Neighbour"].isin(rows)].assign(y=marks["Neighbour"].map(rows))
-    some = f"The {len(rows)} most prominent of {len(weight)} neighbours. " * (len(rows) < len(weight))
+    some = f"The {len(rows)} most prominent of {len(weight)}. " * (len(rows) < len(weight))
     names = {"tickvals": list(rows.values()), "ticktext": [*map(word, rows)], "tickfont": {"size": 12}}
     return Figure(
         key=f"timeline-neighbours-{number}",
         title=f"Neighbours of “{word(table['word'].iloc[0])}” come and go",
         subtitle=periods.subtitle,
-        note=f"{some}A neighbour is one of the {k} nearest words by cosine. A period without marks lacks the word.",
+        note=f"{some}Neighbours are the {k} nearest words by cosine.",
         traces=[_marks(shown[shown["Mark"] == kind], kind, periods.is_dense) for kind in _MARKS],
         layout={"xaxis": periods.axis(), "yaxis": names | {"range": [len(rows) - 0.4, -0.6], "zeroline": False}},
-        height=172 + 16 * len(rows),
+        height=160 + 15 * len(rows),
         numbers=marks.drop(columns="x"),
         method=overlap_method(k),
     )
@@ -74,13 +72,13 @@ def path_figure(periods: Periods, path: WordPath) -> Figure:
     landmarks = {
         **labelled,
         **{"name": "Neighbours", "x": near["x"], "y": near["y"], "customdata": near["word"]},
-        **{"text": [*map(word, near["word"])], "textrank": 1, "textfont": {"color": MUTED}},
+        **{"text": [*map(word, near["word"])], "textrank": 2, "textfont": {"color": MUTED}},
         "marker": {"color": MUTED, "size": 5},
     }
     stops = [
         {
             **labelled,
-            **{"name": word(name), "x": route["x"], "y": route["y"], "marker": marker(series, 10), "textrank": 2},
+            **{"name": word(name), "x": route["x"], "y": route["y"], "marker": marker(series, 10), "textrank": 1},
             **{"text": [*map(literal, route["period"])], "textfont": {"weight": "bold"}},
         }
         for series, (name, route) in enumerate(routes)

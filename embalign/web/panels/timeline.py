@@ -2,12 +2,13 @@
 
 from itertools import groupby
 
+import pandas as pd
 import streamlit as st
 
 from embalign.analysis.ready_axes import ready_axes
-from embalign.compute.following import Following, span_of, typed_axis, typed_partner
+from embalign.compute.following import Following, span_of, typed_axis, typed_partner, word_study
 from embalign.compute.timeline import Shown
-from embalign.report.exhibit import Figure
+from embalign.report.exhibit import Figure, Table
 from embalign.store.items import Item
 from embalign.web import downloads, view
 from embalign.web.exhibits import show_downloads, show_figure, show_table
@@ -15,6 +16,7 @@ from embalign.web.progress import section
 from embalign.web.text import plain
 from embalign.web.widgets import bound, choice
 
+_LIST_WIDTHS = {"Neighbours": 300, "Arrived": 230, "Left": 230}
 _REFERENCES = {"previous": "The period before", "first": "The first period", "last": "The last period"}
 
 
@@ -68,15 +70,17 @@ def show(shown: Shown, reading: str) -> None:
         for number, exhibit in enumerate(exhibits):
             with columns[number % 2]:
                 if isinstance(exhibit, Figure):
-                    show_figure(exhibit, on_click=_follow)
+                    show_figure(exhibit, on_click=_open_word)
                 else:
-                    show_table(exhibit, on_word=_follow)
-                    _text_downloads(shown)
+                    _table(exhibit, shown)
         if not place:
             st.markdown(reading)
 
 
-def _text_downloads(shown: Shown) -> None:
+def _table(table: Table, shown: Shown) -> None:
+    lists = {name: st.column_config.Column(width=_LIST_WIDTHS[name]) for name in table.words[1:]}
+    actions = {"Follow": _follow} if view.study().timeline.view == "changed" else None
+    show_table(table, on_word=_open_word, actions=actions, column_config=lists, row_height=72 if lists else None)
     files = [
         (word, downloads.offer(f"timeline-{number}.txt", text.encode))
         for number, (word, text) in enumerate(shown.texts.items(), 1)
@@ -85,9 +89,12 @@ def _text_downloads(shown: Shown) -> None:
         show_downloads("As text, a line a period:", files)
 
 
-def _follow(word: str) -> None:
-    shown = view.study().timeline.view
-    view.edit({"timeline.words": word, "timeline.view": "distance" if shown == "changed" else shown})
+def _open_word(word: str) -> None:
+    view.go("word", word_study(view.workspace(), view.study(), word))
+
+
+def _follow(row: pd.Series) -> None:
+    view.edit({"timeline.words": row["Word"], "timeline.view": "distance"})
 
 
 def _set_span() -> None:

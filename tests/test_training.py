@@ -144,3 +144,16 @@ def test_tiny_texts_give_sound_vectors_or_a_message(texts):
     with suppress(InputError):
         space = train(corpus_of(only=texts), min_count=1)["only"]
         assert np.isfinite(space.vectors).all() and space.norms.min() > 0
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_error_while_reporting_progress_stops_training(method):
+    reports = []
+
+    def cancelled(share):
+        reports.append(share)
+        raise FileNotFoundError
+
+    with pytest.raises(FileNotFoundError):
+        train_group(corpus_of(only=topical(50)), "only", Training(method=method), cancelled)
+    assert len(reports) == 1

@@ -93,9 +93,9 @@ def train_rows(
         raise too_small
     read = 0
 
-    def blocks(share: float) -> Iterator[Stream]:
+    def reported(blocks: Iterator[Stream], share: float) -> Iterator[Stream]:
         nonlocal read
-        for block in corpus.stream.blocks(rows):
+        for block in blocks:
             yield block
             read += len(block.ids)
             progress(share * read / total)
@@ -103,12 +103,19 @@ def train_rows(
     if settings.method == "counts":
         from embalign.texts.counts import cooccurrences, factorise, positive_pmi
 
-        matrix = positive_pmi(cooccurrences(blocks(_COUNTING_SHARE), row_of, settings.window))
+        blocks = reported(corpus.stream.blocks(rows), _COUNTING_SHARE)
+        matrix = positive_pmi(cooccurrences(blocks, row_of, settings.window))
         vectors = factorise(
             matrix, settings.dimensions, lambda share: progress(_COUNTING_SHARE + share * (1 - _COUNTING_SHARE))
         )
     else:
-        sentences = predictive.Sentences(lambda: blocks(1 / settings.epochs), row_of, corpus.vocabulary.take(kept))
+        # In file order, which is often date order, these methods would lean toward the last documents.
+        order = np.random.default_rng(settings.seed)
+        sentences = predictive.Sentences(
+            lambda: reported(corpus.stream.blocks(order.permutation(rows), predictive.BLOCK), 1 / settings.epochs),
+            row_of,
+            corpus.vocabulary.take(kept),
+        )
         vectors = predictive.fit(sentences, counts[kept], settings)
     placed = lengths(vectors) > 1e-6
     if placed.sum() < _FEWEST_WORDS:

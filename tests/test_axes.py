@@ -1,6 +1,7 @@
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,12 +10,17 @@ from scipy import stats
 import embalign
 from embalign import InputError, Space
 from embalign.analysis.axis_comparison import Footing, compare_axes
+from embalign.analysis.axis_resamples import count_units, document_margins
 from embalign.analysis.axis_scale import Scale, place
 from embalign.analysis.axis_suggestions import grow_list, suggest_pairs
 from embalign.analysis.axis_trust import reliability
+from embalign.analysis.axis_vocabulary import footing_on, frequencies, frequent_rows
+from embalign.analysis.matching import match
 from embalign.analysis.poles import Poles
 from embalign.analysis.ready_axes import ready_axes, ready_lists
+from embalign.analysis.seeds import Seeds
 from embalign.search import unit
+from embalign.texts.corpus import Corpus
 
 PAIRS = [(f"p{n}", f"n{n}") for n in range(60)]
 PLAIN = [f"w{n}" for n in range(880)]
@@ -226,3 +232,26 @@ def test_ready_axes_and_lists_are_well_formed():
         assert " − " in name
         assert len(set(words)) == len(words) >= 10
     assert all(len(set(words)) == len(words) >= 8 for words in ready_lists().values())
+
+
+def test_document_margins_are_t_times_the_spread_over_resamples():
+    space, poles = planted(), Poles.given(PAIRS[:8])
+    resamples = [planted(seed, lacks=["w1"] if seed < 4 else []) for seed in range(1, 11)]
+    z = [stats.zscore(embalign.axis(each, poles).cosines(EVERY[2:])) for each in resamples]
+    margins = document_margins(space, poles, EVERY[2:], resamples, units=7)
+    assert margins[2:] == pytest.approx(stats.t.ppf(0.975, 6) * np.std(z, axis=0, ddof=1), abs=1e-4)
+    assert np.isnan(margins).nonzero()[0].tolist() == [1]
+
+
+def test_too_few_speakers_get_no_document_interval():
+    texts = pd.DataFrame({"text": [f"one {'two ' * n}" for n in range(9)], "group": "all", "speaker": list("abc") * 3})
+    with pytest.raises(InputError, match="“Left” has 3 speakers"):
+        count_units(Corpus.build(texts), np.arange(9), "Left")
+
+
+def test_alphabetical_files_are_not_taken_for_frequency_order():
+    words = sorted(PLAIN)
+    a, b = (Space(words, planted(seed).vectors[:880]) for seed in (1, 2))
+    assert frequencies(a, EVERY[:9]) is None
+    assert len(frequent_rows(a, 100, 20)) == 880
+    assert footing_on(match(a, b), Seeds(EVERY[:880], EVERY[:880]), 100, 20).rows[0].max() > 860

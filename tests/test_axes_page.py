@@ -28,6 +28,7 @@ from embalign.report.exhibit import Figure
 from embalign.store.demo import demo_space
 from embalign.store.workspace import Workspace
 from embalign.study import Study
+from embalign.study.axes import Typed
 from embalign.texts.tokens import Tokenising
 from embalign.texts.training import Training
 
@@ -263,6 +264,9 @@ def test_document_intervals_single_out_a_planted_change(workspace, tmp_path):
     clear = table["Shift"].abs() > table["± shift (documents)"]
     assert clear["nurses"] and table["Shift"]["nurses"] < -1
     assert clear.mean() < 0.2
+    figure = scores.movement(setup, axis, Typed(text="nurses"), spread).figure.spec({})
+    assert figure["layout"]["yaxis"]["ticktext"] == ["nurses *"]
+    assert "resampling the documents" in figure["note"]
     workspace.delete(workspace.own("corpus")[0])
     with pytest.raises(InputError, match="Documents cannot be resampled"):
         document_spread(workspace, setup, axis)

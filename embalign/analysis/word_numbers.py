@@ -108,7 +108,7 @@ def _only_numbers_the_rows(column: pd.Series) -> bool:
     return counting or str(column.name).lower() in _NUMBERING or all(map(_YEAR.fullmatch, column))
 
 
-def _decimal_mark(cells: pd.Series) -> str:
+def _decimal_mark(cells: pd.Series) -> DecimalMark:
     """The mark that every number can be read with. Where both would do and it matters, the user must say."""
     point, comma = (sum(bool(_written_with(mark).fullmatch(cell)) for cell in cells) for mark in ".,")
     if point != comma:

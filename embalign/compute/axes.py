@@ -40,4 +40,8 @@ def exhibits(workspace: Workspace, study: Study) -> Iterator[Exhibit]:
         # What the page answers with a message has nothing to export.
         with suppress(InputError):
             made = part()
-            yield from [made] if isinstance(made, Figure) else [made.figure, made.table]
+            if isinstance(made, Figure):
+                yield made
+            else:
+                yield made.figure
+                yield made.table

@@ -52,7 +52,7 @@ def document_spread(workspace: Workspace, setup: Setup, definition: AxisDefiniti
         measuring = task("spread", measure, corpus=texts.corpus, spaces=items, resamples=resamples, sides=sides)
         return Plan(title="Measuring the axis in each resample", stages=[[measuring]], lane="quick")
 
-    reference = hashlib.sha256(np.concatenate(setup.footing.rows).astype("<i8")).hexdigest()
+    reference = hashlib.sha256(np.concatenate(setup.footing.rows).astype("<i8").tobytes()).hexdigest()
     if spread := from_texts(workspace, items, f"axis spread {setup.a.id} {setup.b.id} {poles} {reference}", plan):
         return spread
     raise InputError(f"Documents cannot be resampled. {why_no_texts(workspace, setup.a, setup.b)}")

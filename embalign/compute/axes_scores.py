@@ -113,7 +113,8 @@ def plane(setup: Setup, first: AxisDefinition, second: AxisDefinition, words: Ty
     scores = [np.column_stack([axis.pair.scores(side, rows[side]) for side in (0, 1)]) for axis in (across, up)]
     angles = [across.pair.axes[side].angle(up.pair.axes[side]) for side in (0, 1)]
     alike = [
-        np.mean(across.pair.scores(s, setup.footing.rows[s]) * up.pair.scores(s, setup.footing.rows[s])) for s in (0, 1)
+        float(np.mean(across.pair.scores(side, reference) * up.pair.scores(side, reference)))
+        for side, reference in enumerate(setup.footing.rows)
     ]
     figure = plane_figure(words_at(setup, rows), scores, (across.text, up.text), angles)
     return Shown(figure, angle_table(across.text, angles, alike), across.notes + up.notes + listed.notes)

@@ -11,6 +11,7 @@ from embalign.report.style import COLOURS, MUTED, marker, versus
 
 MOST_ROWS = 30
 SIDES = ("a", "b")
+_MARKS = {" *": "The shift's interval excludes zero.", " †": "Too rare for an interval where there is no bar."}
 PANELS = ({"domain": [0, 0.46]}, {"domain": [0.54, 1]})
 
 
@@ -83,23 +84,16 @@ def movement_figure(movement: pd.DataFrame, text: AxisText, key: str, title: str
     names, places = labels(shown), np.arange(len(shown))
     heights = np.column_stack([places + 0.17, places - 0.17])
     traces = [arrows(shown[list(SIDES)].to_numpy(), heights)]
-    for side, column in enumerate(SIDES):
-        trace = {"type": "scatter", "mode": "markers", "name": literal(text.names[side]), "marker": marker(side)}
-        trace |= {"x": shown[column], "y": heights[:, side], "customdata": shown[f"word_{column}"]}
-        hover = [
-            f"{name}: {_figure(row, column)}<br>shift: {_figure(row, 'shift')}"
-            for name, row in zip(names, shown.to_dict("records"), strict=True)
-        ]
-        if text.resampled:
-            bars = {"array": shown[f"{column}_margin"], "color": COLOURS[side], "thickness": 1, "width": 0}
-            trace["error_x"] = bars
-        traces.append(trace | {"hovertext": hover, "hoverinfo": "text+name"})
+    traces += [_points(shown, side, text) | {"y": heights[:, side]} for side in (0, 1)]
     note = f"Axis built in each space from {text.built_from}. "
     note += f"Bars: 95% intervals from resampling the {text.resampled}." if text.resampled else "No interval."
     if text.resampled == "documents":
-        clear = shown["shift"].abs() > shown["shift_margin"]
-        names = [f"<b>{name} *</b>" if is_clear else name for name, is_clear in zip(names, clear, strict=True)]
-        note += " * The shift's interval excludes zero."
+        # Words that were picked for their large shifts would pass by that alone.
+        is_picked = "z" in shown or len(shown) < len(movement)
+        clear = (shown["shift"].abs() > shown["shift_margin"]) & (not is_picked)
+        marks = np.select([shown["shift_margin"].isna(), clear], [" †", " *"], "")
+        names = [name + mark for name, mark in zip(names, marks, strict=True)]
+        note += "".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks)
     if len(shown) < len(movement):
         note += f" The {len(shown)} of {len(movement):,} words that moved most."
     return Figure(
@@ -120,7 +114,24 @@ def movement_figure(movement: pd.DataFrame, text: AxisText, key: str, title: str
     )
 
 
-def _figure(row: dict[Any, Any], column: str) -> str:
+def _points(shown: pd.DataFrame, side: int, text: AxisText) -> dict[str, Any]:
+    column, rows = SIDES[side], zip(labels(shown), shown.to_dict("records"), strict=True)
+    trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "name": literal(text.names[side]),
+        "marker": marker(side),
+        "x": shown[column],
+        "customdata": shown[f"word_{column}"],
+        "hovertext": [f"{name}: {_estimate(row, column)}<br>shift: {_estimate(row, 'shift')}" for name, row in rows],
+        "hoverinfo": "text+name",
+    }
+    if text.resampled:
+        trace["error_x"] = {"array": shown[f"{column}_margin"], "color": COLOURS[side], "thickness": 1, "width": 0}
+    return trace
+
+
+def _estimate(row: dict[Any, Any], column: str) -> str:
     reach = row.get(f"{column}_margin", np.nan)
     return f"{row[column]:+.2f} " + ("(no interval)" if np.isnan(reach) else f"± {reach:.2f}")
 
@@ -183,7 +194,11 @@ def poles_figure(cosines: list[pd.Series], text: AxisText, among: str) -> Figure
             | {"mode": "text", "x": -0.03 * reach * np.sign(part), "text": names, "cliponaxis": False}
             | {"textposition": np.where(part >= 0, "middle left", "middle right")},
         ]
-        scale = {"title": {"text": text.between_ends("cosine")}, "range": [-reach, reach], "showgrid": False}
+        scale = {
+            "title": {"text": f"← {word(text.ends[1])}  ·  {word(text.ends[0])} →"},
+            "range": [-reach, reach],
+            "showgrid": False,
+        }
         layout[f"xaxis{suffix}"] = PANELS[side] | scale | {"showline": True, "ticks": "outside"}
         layout["annotations"].append(above(f"<b>{literal(text.names[side])}</b>", 0, f"x{suffix}"))
     numbers = pd.concat(cosines, keys=text.names, names=["Space", "Word"]).rename("Cosine").reset_index()

@@ -45,7 +45,7 @@ def world_figure(points: list[pd.DataFrame], fits: list[Correlation], text: Axis
             "zeroline": False,
         }
         heading = f"<b>{literal(text.names[side])}</b><br>r = {fit.r:.2f} ({fit.low:.2f} to {fit.high:.2f})"
-        layout["annotations"].append(above(heading, np.mean(PANELS[side]["domain"]), "paper", xanchor="center"))
+        layout["annotations"].append(above(heading, sum(PANELS[side]["domain"]) / 2, "paper", xanchor="center"))
     sizes = " and ".join(dict.fromkeys(f"{fit.words:,}" for fit in fits))
     return Figure(
         key="axes-world",

@@ -14,7 +14,7 @@ def test_an_axis_is_edited_saved_and_survives_bad_input(visitor):
     visitor.page.get_by_test_id("stPopoverBody").locator("button", has_text=" − ").first.click()
     assert len(visitor.settle().field("Pairs, one a line").input_value().splitlines()) == 3
 
-    visitor.type("Name", "hawk − dove").click("Save")
+    visitor.type("Name", "hawk − dove").click("Save axis")
     visitor.page.keyboard.press("Escape")
     visitor.settle().select("Axis", "good − bad").select("Axis", "Saved: hawk − dove")
     assert "← dove" in visitor.figure("axes-movement").text_content()

@@ -65,7 +65,7 @@ def _editor(setup: Setup, path: str, definition: AxisDefinition) -> None:
         _suggestions(setup, path, definition)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bound(st.text_input, "Name", f"{path}.name", placeholder="urban − rural", max_chars=80)
-        st.button("Save", key=f"save:{path}", on_click=_save, args=[setup, path], icon=":material/bookmark:")
+        st.button("Save axis", key=f"save:{path}", on_click=_save, args=[setup, path], icon=":material/bookmark:")
 
 
 def _suggestions(setup: Setup, path: str, definition: AxisDefinition) -> None:

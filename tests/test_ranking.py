@@ -130,7 +130,7 @@ def test_overlap_agrees_with_scikit_learn(pair):
 
 
 def usage(z):
-    return pd.DataFrame({"word": WORDS, "z": z, "p": 0.5, "q": 0.7})
+    return pd.DataFrame({"word": WORDS, "z": z, "p": 0.5, "q": 0.7, "distance": z / np.sqrt(COUNTS)})
 
 
 def test_the_usage_test_raises_a_word_but_not_for_being_frequent(pair):

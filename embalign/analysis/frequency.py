@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from embalign.analysis.maps import Map
 from embalign.analysis.matching import Matching
 from embalign.analysis.peers import Numbers
-from embalign.analysis.shift import log_shift, quadratic_terms
+from embalign.analysis.shift import log_shift
 from embalign.analysis.sides import Side
 from embalign.search import Rows
 from embalign.space import Space
@@ -45,7 +45,8 @@ def shared_frequency(map: Map, matching: Matching) -> Frequency:
     ]
     if ranks:
         return Frequency(-np.array(ranks, dtype=np.float64).sum(axis=0), "row order")
-    traces = quadratic_terms(list(_traces(map.a, matching.rows_a) + _traces(map.b, matching.rows_b)))
+    length, lean = _traces(map.a, matching.rows_a) + _traces(map.b, matching.rows_b)
+    traces = np.column_stack([np.ones(len(lean)), length, lean, length**2, lean**2, length * lean])
     return Frequency(-traces @ np.linalg.lstsq(traces[sample], shifts, rcond=None)[0], "vectors")
 
 

@@ -5,13 +5,13 @@ import pandas as pd
 
 from embalign.analysis.alignment import Alignment
 from embalign.analysis.matching import Matching
-from embalign.analysis.peers import Numbers, robust_z
+from embalign.analysis.peers import Numbers, peer_quantiles, robust_z
 from embalign.analysis.shift import shift_score
 from embalign.errors import InputError
 from embalign.search import Rows
 from embalign.vocabulary import MISSING
 
-_USAGE_WEIGHT = 2.0
+_NOTABLE_Z = 3
 
 
 def scores(alignment: Alignment, shared: Rows, frequency: Numbers, usage: pd.DataFrame | None) -> pd.DataFrame:
@@ -22,17 +22,18 @@ def scores(alignment: Alignment, shared: Rows, frequency: Numbers, usage: pd.Dat
     if usage is None:
         return pd.DataFrame({"score": score, "distance": distance})
     tested = usage.reindex(shared).reset_index(drop=True)
-    score = robust_z(score + _USAGE_WEIGHT * _usage_score(tested["z"].to_numpy(), frequency), frequency)
+    score = robust_z(score + _usage_score(tested, frequency), frequency)
     return pd.DataFrame({"score": score, "distance": distance}).join(tested[["p", "q"]])
 
 
 def usage_by_shared_word(test: pd.DataFrame, matching: Matching) -> pd.DataFrame:
-    """z, p and q of the tested words that both spaces have, indexed by their place in the matching."""
+    """The results of the tested words that both spaces have, indexed by their place in the matching."""
     if not isinstance(test, pd.DataFrame) or not {"word", "z", "p", "q"} <= set(test):
         raise InputError("The test needs the columns word, z, p and q. Pass the table that `usage_test` returns.")
     place_of_row = np.full(len(matching.a) + 1, MISSING)  # the extra entry answers MISSING with MISSING
     place_of_row[matching.rows_a] = np.arange(len(matching))
-    usage = test[["z", "p", "q"]].astype(float).set_axis(place_of_row[matching.locate(test["word"])[0]])
+    usage = test[["z", "p", "q"]].assign(distance=test.get("distance", test["z"]))
+    usage = usage.astype(float).set_axis(place_of_row[matching.locate(test["word"])[0]])
     usage = usage[(usage.index != MISSING) & ~usage.index.duplicated()]
     if len(test) and usage.empty:
         raise InputError(
@@ -42,9 +43,19 @@ def usage_by_shared_word(test: pd.DataFrame, matching: Matching) -> pd.DataFrame
     return usage
 
 
-def _usage_score(z: Numbers, frequency: Numbers) -> Numbers:
-    """The test's z among words of like frequency, since raw z puts "and" and "the" first. Untested words get zero."""
-    tested = np.isfinite(z)
-    score = np.zeros(len(z))
-    score[tested] = robust_z(z[tested], frequency[tested])
+def _usage_score(tested: pd.DataFrame, frequency: Numbers) -> Numbers:
+    """The test's evidence among words of like frequency, since raw z puts "and" and "the" first. Zero where untested.
+
+    Where a word's peers are mostly noise, z is the best evidence. Where most of them really differ, z only counts how
+    many speakers use the word, and the size of the difference takes over.
+    """
+    known = np.isfinite(tested[["z", "distance"]]).all(axis=1).to_numpy()
+    (z, distance), frequency = tested.loc[known, ["z", "distance"]].to_numpy().T, frequency[known]
+    usual_z, usual_size = (
+        np.maximum(peer_quantiles(values, frequency, [0.5])[0], 1e-12) for values in (z, np.abs(distance))
+    )
+    real = usual_z / (1 + usual_z)
+    clarity, size = (robust_z(np.arcsinh(values), frequency) for values in (z / _NOTABLE_Z, distance / usual_size))
+    score = np.zeros(len(tested))
+    score[known] = (1 - real) * clarity + real * size
     return score

@@ -123,13 +123,14 @@ class Account:
             return "by one minus the Jaccard overlap of their ten nearest neighbours among those words [@gonen2020]."
         frequency = {"counts": "counts", "row order": "row order", "vectors": "properties of the vectors"}[self.basis]
         usage = (
-            " To this was added twice the statistic of a test of equal mean context between the groups, standardised "
-            "in the same way. The test extends [@rodriguez2023] to the whole vocabulary, with q-values by "
+            " To this was added, with equal weight and standardised in the same way, the evidence of a test of equal "
+            "mean context between the groups: its statistic where few words of that frequency differed, and its effect "
+            "size where many did. The test extends [@rodriguez2023] to the whole vocabulary, with q-values by "
             "[@benjamini1995]."
         )
         return (
             "by a score adjusted for frequency, because raw distances favour rare words [@dubossarsky2017]. The score "
-            "combined the log cosine distance between a word's aligned vectors, net of the density and stability of "
-            "its neighbourhood, with the change in its similarity to its 20 nearest neighbours, and was expressed as a "
-            f"robust z-score among words of like frequency (taken from {frequency})." + usage * bool(self.tested)
+            "combined the log cosine distance between a word's aligned vectors with the largest change in its "
+            "similarity to other frequent words, and was expressed as a robust z-score among words of like frequency "
+            f"(taken from {frequency})." + usage * bool(self.tested)
         )

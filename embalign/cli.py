@@ -37,15 +37,9 @@ def serve(
     host: Annotated[str, Option(help="0.0.0.0 lets other machines connect.")] = "127.0.0.1", port: int = 8501
 ) -> None:
     """Serve the dashboard."""
-    from streamlit.web import cli
+    from embalign.web.launch import serve
 
-    from embalign.settings import APP_FOLDER
-    from embalign.store.store import open_store
-
-    open_store()  # a store that cannot be used is refused here, in plain words
-    # With an address for the browser, Streamlit does not ask an outside service for this machine's.
-    options = ["--server.address", host, "--server.port", str(port), "--browser.serverAddress", host]
-    cli.main(["run", str(APP_FOLDER / "app.py"), *options])
+    serve(host, port)
 
 
 @app.command()

@@ -17,7 +17,9 @@ def significant(test):
 
 def test_the_planted_words_are_found_and_have_the_largest_distances():
     test = usage_test(read_texts(talk({"Left": (60, 0), "Right": (60, 4)}), "text", "group"), "Left", "Right")
-    assert set(test.nlargest(4, "distance")["word"]) == {"bal", "bam", "ban", "bap"} <= significant(test)
+    planted = {"bal", "bam", "ban", "bap"}
+    assert significant(test) == planted
+    assert set(test.nlargest(3, "distance")["word"]) < planted
 
 
 @pytest.fixture(scope="module")

@@ -35,7 +35,7 @@ def workbook_sheets(path: Path, name: str) -> dict[str, Rows]:
 
     try:
         with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
+            book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
             sheets = {title: book.get_sheet_by_name(title).to_python() for title in book.sheet_names}
     except CalamineError:
         raise InputError(

@@ -48,10 +48,18 @@ def _pick_pair() -> None:
         view.replace(with_space(view.study(), side, st.session_state[key]))
 
     for label, side in ((f"{SIDE_MARKS[0]} First space", "a"), (f"{SIDE_MARKS[1]} Second space", "b")):
-        key, options = f"pair:{side}", {study.get(side): "(not available)"} | names
-        st.session_state[key] = study.get(side)
+        # A new widget for each pair, or a browser that still holds the old choice would send it back.
+        key, options = f"pair:{side}:{study.get(side)}", {study.get(side): "(not available)"} | names
         ordered = sorted(options, key=lambda space_id: space_id not in names)
-        st.selectbox(label, ordered, format_func=options.get, key=key, on_change=choose, args=[side, key])
+        st.selectbox(
+            label,
+            ordered,
+            ordered.index(study.get(side)),
+            format_func=options.get,
+            key=key,
+            on_change=choose,
+            args=[side, key],
+        )
 
 
 @st.dialog("Glosses", on_dismiss="rerun")

@@ -72,6 +72,13 @@ def test_periods_that_write_words_differently_are_matched():
     assert table.neighbours[1][0].endswith("_NOUN")
 
 
+def test_a_word_of_a_small_period_is_found_in_any_case_and_suggested():
+    spaces = {"1900": on_circle("", nation=0, state=5, people=10), "2000": on_circle("", nation=0, internet=5)}
+    assert list(embalign.timeline(spaces, "Internet").neighbours) == [[], ["nation"]]
+    with pytest.raises(InputError, match="near spellings: internet"):
+        embalign.timeline(spaces, "internt")
+
+
 @pytest.mark.parametrize(
     ("count", "words", "k", "message"),
     [

@@ -44,10 +44,10 @@ class Collection:
         if self._spelling is not None:
             return np.array([find(space, words) for space in self.spaces])
         rows = np.array([space.vocabulary.rows(words) for space in self.spaces])
-        # Looking for other forms of a word is slow, so only the largest space is asked how it is written here.
+        # Looking for other forms of a word is slow, so it is done once, among the words of all spaces.
         for column in np.flatnonzero((rows == MISSING).all(axis=0)):
-            if (row := find(self._largest, [words[column]])[0]) != MISSING:
-                rows[:, column] = [space.vocabulary.row(self._largest.vocabulary[row]) for space in self.spaces]
+            if (row := find(self._pool, [words[column]])[0]) != MISSING:
+                rows[:, column] = [space.vocabulary.row(self._pool.vocabulary[row]) for space in self.spaces]
         return rows
 
     def require(self, words: Sequence[str]) -> Rows:
@@ -61,8 +61,7 @@ class Collection:
 
     def explain_missing(self, words: Sequence[str]) -> str:
         """A sentence that names words which no space has, with near spellings."""
-        like_all = Space(self._largest.vocabulary, self._largest.vectors, name=f"Each of the {len(self)} spaces")
-        return like_all.explain_missing(words)
+        return self._pool.explain_missing(words)
 
     def keys(self, words: list[str]) -> list[str]:
         """The words in a form that is the same whichever space they came from."""
@@ -71,13 +70,7 @@ class Collection:
     @cached_property
     def frequent_rows(self) -> Rows:
         """(spaces, words) the rows of the 20,000 words that are most frequent across the spaces, in that order."""
-        tops = [space.vocabulary.array.take(space.by_frequency[:FREQUENT]) for space in self.spaces]
-        pooled = pc.dictionary_encode(
-            pa.concat_arrays([top if self._spelling is None else self._spelling.keys(top) for top in tops])
-        )
-        weight = np.concatenate([np.log(2 * FREQUENT / np.arange(1, len(top) + 1)) for top in tops])
-        best = np.argsort(-np.bincount(pooled.indices.to_numpy(), weight), kind="stable")[:FREQUENT]
-        words = pooled.dictionary.take(best)
+        words = self._pool.vocabulary.array[:FREQUENT]
         if self._spelling is not None:
             return self.rows(words.to_pylist()).astype(np.int32)
         return np.array([space.vocabulary.rows(Vocabulary(words)).astype(np.int32) for space in self.spaces])
@@ -101,8 +94,14 @@ class Collection:
         return int(np.argmin(present @ (present.sum(axis=0) - 1)))
 
     @cached_property
-    def _largest(self) -> Space:
-        return max(self.spaces, key=len)
+    def _pool(self) -> Space:
+        """The frequent words of all spaces, the most frequent across them first. It has no vectors."""
+        tops = [space.vocabulary.array.take(space.by_frequency[:FREQUENT]) for space in self.spaces]
+        keys = [top if self._spelling is None else self._spelling.keys(top) for top in tops]
+        pooled = pc.dictionary_encode(pa.concat_arrays(keys))
+        weight = np.concatenate([np.log(2 * FREQUENT / np.arange(1, len(top) + 1)) for top in tops])
+        words = pooled.dictionary.take(np.argsort(-np.bincount(pooled.indices.to_numpy(), weight), kind="stable"))
+        return Space(Vocabulary(words), np.empty((len(words), 0)), name=f"Each of the {len(self)} spaces")
 
     @cached_property
     def _spelling(self) -> Spelling | None:

@@ -8,6 +8,7 @@ import numpy as np
 from embalign.analysis.collection import Collection
 from embalign.analysis.matching import match
 from embalign.analysis.ready_axes import fitting_axis, ready_axes
+from embalign.analysis.typed_words import pairs_text
 from embalign.compute.cache import cached
 from embalign.compute.collections import Members, open_collection
 from embalign.compute.examples import with_pair
@@ -85,7 +86,7 @@ def typed_partner(span: Following, settings: TimelineSettings) -> str:
 def typed_axis(span: Following, settings: TimelineSettings) -> tuple[str, str]:
     """The name of the ready axis, or "" if none fits, and the pairs as text."""
     name = settings.axis if settings.axis in ready_axes() else _fitting_axis(span)
-    ready = "\n".join(", ".join(pair) for pair in ready_axes().get(name or "", ()))
+    ready = pairs_text(ready_axes().get(name or "", ()))
     return name or "", ready if settings.pairs is None else settings.pairs
 
 

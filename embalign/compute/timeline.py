@@ -14,13 +14,13 @@ from embalign.analysis.most_changed import most_changed
 from embalign.analysis.poles import Poles
 from embalign.analysis.sides import Side
 from embalign.analysis.timeline import as_text, frequencies, neighbour_timeline
+from embalign.analysis.typed_words import pairs_in
 from embalign.analysis.word_path import WordPath, word_path
 from embalign.compute.bands import bands_of
 from embalign.compute.cache import cached
 from embalign.compute.following import Following, chosen_words, following, typed_axis, typed_partner, typed_words
 from embalign.compute.spaces import open_space
 from embalign.errors import InputError
-from embalign.formats.lists import parse_pairs
 from embalign.jobs.queue import Pending
 from embalign.report import course
 from embalign.report.exhibit import Exhibit
@@ -116,10 +116,9 @@ def _similarity(workspace: Workspace, span: Following, words: Words, settings: T
 
 
 def _axis(workspace: Workspace, span: Following, words: Words, settings: TimelineSettings) -> Shown:
-    typed = parse_pairs(typed_axis(span, settings)[1])
-    table, poles, notes = trends.axis_places(span.collection, words, Poles.given(typed.pairs), _scales(span))
-    unusable = [f"Line {row}, “{text}”, is not used: {reason}." for row, text, reason in typed.unusable]
-    return Shown(axis_exhibits(span.periods, table, poles), notes + unusable[:_PROBLEMS_LISTED])
+    pairs, unread = pairs_in(typed_axis(span, settings)[1])
+    table, poles, notes = trends.axis_places(span.collection, words, Poles.given(pairs), _scales(span))
+    return Shown(axis_exhibits(span.periods, table, poles), notes + unread)
 
 
 def _changed(workspace: Workspace, span: Following) -> Shown:

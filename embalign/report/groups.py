@@ -140,7 +140,7 @@ def _note(matrix: GroupMatrix) -> str:
     over = "words and samples" if matrix.sample_tokens else "words"
     intervals = f" Below each score, its 95% interval over {over}." * (len(matrix.labels) <= _WITH_INTERVALS)
     ceiling = (
-        "Outlined: two random halves of one group, the most that can be expected."
+        "Outlined: two random halves of one group, about the most that can be expected."
         if matrix.sample_tokens
         else "No noise ceiling is shown: that takes equal samples of the texts."
     )

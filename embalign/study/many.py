@@ -22,7 +22,7 @@ class TimelineSettings(Section):
     view: TimelineView = "neighbours"
     words: str | None = None
     span: tuple[str, str] = ("", "")
-    neighbours: int = Field(10, ge=1, le=50)
+    neighbours: int = Field(default=10, ge=1, le=50)
     reference: Reference = "previous"
     partner: str | None = None
     axis: str | None = None
@@ -33,7 +33,7 @@ class Recipe(Section):
     """How two groups are scored. `words` is the size of the one vocabulary."""
 
     measure: Literal["translation", "overlap", "khudabukhsh"] = "translation"
-    words: int = Field(5000, ge=20, le=50_000)
+    words: int = Field(default=5000, ge=20, le=50_000)
 
 
 class GroupsSettings(Section):

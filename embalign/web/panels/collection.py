@@ -16,7 +16,8 @@ def choose_collection(*, periods: bool) -> Item | None:
     names = distinct_names(workspace.items("collection"))
     options = names if chosen in names else {chosen: "(not available)"} | names
     bound(st.selectbox, "Collection", "collection", options=list(options), format_func=options.get, width=240)
-    with st.popover("New collection", icon=":material/add:"):
+    # A new key closes it once the collection is made.
+    with st.popover("New collection", icon=":material/add:", key=f"new-collection:{chosen}", on_change="rerun"):
         _form(periods)
     return workspace.find(chosen, "collection")
 

@@ -1,6 +1,7 @@
 """The Timeline page's settings, and the layout of a view."""
 
 from itertools import groupby
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -16,27 +17,26 @@ from embalign.web.progress import section
 from embalign.web.text import plain
 from embalign.web.widgets import bound, choice
 
-_LIST_WIDTHS = {"Neighbours": 300, "Arrived": 230, "Left": 230}
-_REFERENCES = {"previous": "The period before", "first": "The first period", "last": "The last period"}
+_LIST_WIDTHS = {"Neighbours": 270, "Arrived": 195, "Left": 195}
+_REFERENCES = {"previous": "From the period before", "first": "From the first period", "last": "From the last period"}
 
 
 def settings(collection: Item) -> None:
     labels = [member["label"] for member in collection.meta["members"]]
-    span = [labels[place] for place in span_of(labels, view.study().timeline)]
+    span = span_of(labels, view.study().timeline)
+    # New keys for each span and collection, so that the lists never show an earlier one's.
+    keys = [f"span:{collection.id}:{span}:{end}" for end in range(2)]
     with st.popover("Settings", icon=":material/tune:"):
-        for end, label in enumerate(("First period", "Last period")):
-            key = f"span-{end}"
-            st.session_state[key] = span[end]
-            st.selectbox(label, labels, key=key, on_change=_set_span)
-        bound(st.number_input, "Neighbours", "timeline.neighbours", min_value=1, max_value=50)
+        for label, place, key in zip(("First period", "Last period"), span, keys, strict=True):
+            st.selectbox(label, labels, place, key=key, on_change=_set_span, args=keys)
+        bound(st.number_input, "Number of neighbours", "timeline.neighbours", min_value=1, max_value=50)
 
 
 def view_inputs(span: Following) -> None:
     """The inputs that only the open view has."""
     chosen, hidden = view.study().timeline, {"label_visibility": "collapsed"}
     if chosen.view == "distance":
-        names = {value: f"From {name.lower()}" for value, name in _REFERENCES.items()}
-        choice("Distance from", "timeline.reference", names, widget=st.selectbox, width=220, **hidden)
+        choice("Distance from", "timeline.reference", _REFERENCES, widget=st.selectbox, width=220, **hidden)
     elif chosen.view == "similarity":
         with section():
             bound(st.text_input, "Compared with", "timeline.partner", shown=typed_partner(span, chosen), width=220)
@@ -50,10 +50,12 @@ def view_inputs(span: Following) -> None:
             on_change=_set_axis,
             placeholder="My own pairs",
             width=200,
+            index=None,
             **hidden,
         )
         with st.popover("Pairs"):
             bound(st.text_area, "Pairs, one a line", "timeline.pairs", shown=pairs, height=240, placeholder="she, he")
+            st.caption("The ready axes are model-written. Check that their words suit your texts.")
 
 
 def show(shown: Shown, reading: str) -> None:
@@ -80,7 +82,9 @@ def show(shown: Shown, reading: str) -> None:
 def _table(table: Table, shown: Shown) -> None:
     lists = {name: st.column_config.Column(width=_LIST_WIDTHS[name]) for name in table.words[1:]}
     actions = {"Follow": _follow} if view.study().timeline.view == "changed" else None
-    show_table(table, on_word=_open_word, actions=actions, column_config=lists, row_height=72 if lists else None)
+    # Lists of words wrap only in tall rows.
+    tall: dict[str, Any] = {"row_height": 72, "height": 38 + 72 * min(len(table.frame), 10)} if lists else {}
+    show_table(table, on_word=_open_word, actions=actions, column_config=lists, **tall)
     files = [
         (word, downloads.offer(f"timeline-{number}.txt", text.encode))
         for number, (word, text) in enumerate(shown.texts.items(), 1)
@@ -97,8 +101,8 @@ def _follow(row: pd.Series) -> None:
     view.edit({"timeline.words": row["Word"], "timeline.view": "distance"})
 
 
-def _set_span() -> None:
-    view.edit({"timeline.span": (st.session_state["span-0"], st.session_state["span-1"])})
+def _set_span(*keys: str) -> None:
+    view.edit({"timeline.span": tuple(st.session_state[key] for key in keys)})
 
 
 def _set_axis() -> None:

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 from pydantic_core import to_jsonable_python
 
+from embalign import __version__
 from embalign.store.items import LIBRARY, Item
 
 # quick: a few seconds, in a worker that stays warm. read: a user's file, always here and under tighter caps.
@@ -59,7 +60,8 @@ class Plan(BaseModel):
 
     @property
     def key(self) -> str:
-        work = [task.model_dump() for task in self.tasks]
+        # A result stored by one release must not answer for another, whose method may differ.
+        work = [__version__, *(task.model_dump() for task in self.tasks)]
         return self.result_id or hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:32]
 
 

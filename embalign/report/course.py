@@ -20,6 +20,7 @@ _DISTANCE_METHOD = (
     f"between a word's two vectors [@hamilton2016]. {BAND_METHOD}"
 )
 _HEIGHT = 400
+_MOST_WRITTEN = 12
 _BAND_NOTE = "Band: 95% of words of like frequency never change more."
 _BAND_COLUMNS = {"low": "Band from", "high": "Band to", "verdict": "Against the band"}
 
@@ -114,8 +115,6 @@ def _figure(periods: Periods, table: pd.DataFrame, values: pd.Series, *, axis: d
     if "low" in table:
         traces.insert(0, periods.band(table["low"], table["high"], "Words of like frequency"))
         traces += [_ring(periods.x[place], values.iloc[place]) for place in np.flatnonzero(table["greatest"])]
-    absent = np.flatnonzero(table["rank"].isna() & (not periods.is_dense))
-    label = {"text": "absent", "showarrow": False, "yref": "paper", "y": 0, "yanchor": "bottom"}
     numbers = table.drop(columns=["neighbours", "arrivals", "departures"], errors="ignore")
     return Figure(
         subtitle=f"{periods.subtitle} {_verdict(table, values)}",
@@ -125,7 +124,7 @@ def _figure(periods: Periods, table: pd.DataFrame, values: pd.Series, *, axis: d
             "yaxis": axis | {"domain": [0.29, 1], "zeroline": False},
             "yaxis2": bar_axis | {"domain": [0, 0.21], "showgrid": False, "nticks": 3},
             "barmode": "overlay",
-            "annotations": [label | {"x": periods.x[place], "font": {"color": MUTED, "size": 11}} for place in absent],
+            "annotations": _absences(periods, table["rank"].isna()),
         },
         numbers=numbers.dropna(axis="columns", how="all"),
         **text,
@@ -138,11 +137,21 @@ def _frequency(periods: Periods, table: pd.DataFrame) -> tuple[Trace, dict[str, 
         points = {"type": "scatter", "mode": "markers", "y": table["rank"]}
         return trace | points, {"title": {"text": "Rank"}, "autorange": "reversed", "zeroline": False}
     bars = {"type": "bar", "y": table["count"], "width": 0.5 * periods.step}
-    if periods.is_dense:
+    if len(table) > _MOST_WRITTEN:
         return trace | bars, {"title": {"text": "Uses"}}
-    written = {"texttemplate": "%{y:,}", "textposition": "outside", "cliponaxis": False, "constraintext": "none"}
+    texts = ["" if pd.isna(n) else f"{n:,}" if n < 1000 else "%{y:.2~s}" for n in table["count"]]
+    written = {"texttemplate": texts, "textposition": "outside", "cliponaxis": False, "constraintext": "none"}
     axis = {"title": {"text": "Uses"}, "showticklabels": False, "range": [0, 1.4 * table["count"].max()]}
-    return trace | bars | written | {"textfont": {"size": 11, "color": INK}}, axis
+    return trace | bars | written | {"textfont": {"size": 10, "color": INK}}, axis
+
+
+def _absences(periods: Periods, absent: pd.Series) -> list[dict[str, Any]]:
+    """One label for each run of periods that lack the word, where there is room."""
+    runs = pd.Series(periods.x)[absent].groupby((~absent).cumsum()).agg(["mean", "size"])
+    label = {"text": "absent", "showarrow": False, "yref": "paper", "y": 0, "yanchor": "bottom"}
+    return [
+        label | {"x": x, "font": {"color": MUTED, "size": 10}} for x in runs["mean"][runs["size"] >= len(absent) / 12]
+    ]
 
 
 def _ring(x: float, y: float) -> Trace:

@@ -1,5 +1,6 @@
 """The group matrix as a heat map, a table and a paragraph of methods."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,8 @@ TITLES = {
 }
 _SHADES = [[0, "#f4f8fc"], [0.5, "#8fbfe0"], [1, "#08467a"]]
 _ON_LIGHT, _ON_DARK = "#10151a", "#ffffff"
-_WITH_INTERVALS, _WITH_NUMBERS = 10, 20
+# The most groups for which a cell holds each.
+_WITH_RANGES, _WITH_INTERVALS, _WITH_NUMBERS = 5, 10, 20
 
 
 def heat_map(matrix: GroupMatrix, name: str) -> Figure:
@@ -31,7 +33,13 @@ def heat_map(matrix: GroupMatrix, name: str) -> Figure:
         **{"zmin": 100 * low, "zmax": max(100 * high, 1), "colorscale": _SHADES},
         "colorbar": {"ticksuffix": "%", "thickness": 10, "outlinewidth": 0},
     }
-    axis = {"tickvals": range(size), "showgrid": False, "zeroline": False, "fixedrange": True}
+    axis = {
+        "tickvals": range(size),
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+        "autotickangles": [0, -45, -90],
+    }
     directed = matrix.recipe.measure != "overlap"
     rows = [literal(label) + _size(tokens, size) for label, tokens in zip(matrix.labels, matrix.sizes, strict=True)]
     return Figure(
@@ -118,17 +126,14 @@ def _listed(matrix: GroupMatrix) -> pd.DataFrame:
 
 def _labels(cells: pd.DataFrame, size: int, dark_from: float) -> dict[str, Any]:
     """Each cell's numbers, which are also what is hovered and clicked."""
-    texts = [
-        f"<b>{100 * cell.score:.0f}</b>" + f"<br>{100 * cell.low:.0f}–{100 * cell.high:.0f}" * (size <= _WITH_INTERVALS)
-        for cell in cells.itertuples()
-    ]
+    texts = [f"<b>{100 * cell.score:.0f}</b>{_interval(cell, size)}" for cell in cells.itertuples()]
     return {
         **{"type": "scatter", "x": cells.index % size, "y": cells.index // size, "marker": {"opacity": 0}},
         "mode": "markers+text" if size <= _WITH_NUMBERS else "markers",
         "texttemplate": texts,
         "textfont": {
             "color": np.where(cells["score"] > dark_from, _ON_DARK, _ON_LIGHT),
-            "size": 13 if size <= 6 else 11 if size <= _WITH_INTERVALS else 9,
+            "size": 13 if size <= _WITH_RANGES else 11 if size <= _WITH_INTERVALS else 9,
         },
         "hovertext": [_hover(*cell) for cell in cells.to_numpy()],
         "hoverinfo": "text",
@@ -136,15 +141,25 @@ def _labels(cells: pd.DataFrame, size: int, dark_from: float) -> dict[str, Any]:
     }
 
 
+def _interval(cell: Any, size: int) -> str:
+    """As much of it as fits a cell in a figure one column wide."""
+    if size <= _WITH_RANGES:
+        return f"<br>{100 * cell.low:.0f}–{100 * cell.high:.0f}"
+    return f"<br>±{ceil(100 * max(cell.high - cell.score, cell.score - cell.low))}" * (size <= _WITH_INTERVALS)
+
+
 def _note(matrix: GroupMatrix) -> str:
     over = "words and samples" if matrix.sample_tokens else "words"
-    intervals = f" Below each score, its 95% interval over {over}." * (len(matrix.labels) <= _WITH_INTERVALS)
+    intervals = f"Below each score, its 95% interval over {over}."
+    if len(matrix.labels) > _WITH_INTERVALS:
+        widest = (matrix.frame("high") - matrix.frame("low")).max(axis=None)
+        intervals = f"The widest 95% interval over {over} spans {100 * widest:.0f} points."
     ceiling = (
         "Outlined: two random halves of one group, about the most that can be expected."
         if matrix.sample_tokens
         else "No noise ceiling is shown: that takes equal samples of the texts."
     )
-    return f"In percent, on the same {matrix.words:,} words in every cell.{intervals} {ceiling}"
+    return f"In percent, on the same {matrix.words:,} words in every cell. {intervals} {ceiling}"
 
 
 def _cells(matrix: GroupMatrix) -> pd.DataFrame:

@@ -26,6 +26,5 @@ def test_a_collection_of_any_spaces_is_compared_by_a_job(visitor):
             visitor.page.get_by_text("needs at least two spaces").wait_for()
     visitor.click("Make the collection").wait_for("whole spaces")
     assert not visitor.page.get_by_text("Make the collection").is_visible()
-    drawn = visitor.figure("groups-matrix").locator(".xtick").all_text_contents()
-    assert ["1950s" in drawn[0], "2010s" in drawn[1]] == [True, True]
+    assert "1950s to 2010s: whole spaces" in visitor.figure("groups-matrix").text_content()
     assert "Only texts allow equal samples" in visitor.text

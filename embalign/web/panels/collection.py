@@ -15,7 +15,7 @@ def choose_collection(*, periods: bool) -> Item | None:
     workspace, chosen = view.workspace(), view.study().collection
     names = distinct_names(workspace.items("collection"))
     options = names if chosen in names else {chosen: "(not available)"} | names
-    bound(st.selectbox, "Collection", "collection", options=list(options), format_func=options.get, width=240)
+    bound(st.selectbox, "Collection", "collection", options=list(options), format_func=options.get, width=210)
     # A new key closes it once the collection is made.
     with st.popover("New collection", icon=":material/add:", key=f"new-collection:{chosen}", on_change="rerun"):
         _form(periods)

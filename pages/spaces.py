@@ -1,7 +1,7 @@
 import streamlit as st
 
 from embalign.compute import ranking
-from embalign.compute.examples import examples, first_study
+from embalign.compute.examples import examples, first_study, is_first_pair
 from embalign.web import view
 from embalign.web.exhibits import show_figure
 from embalign.web.panels import library, vector_upload
@@ -26,16 +26,17 @@ with start, st.container(gap="xsmall"):
     st.subheader("Or bring your own", anchor=False)
     st.button("Start from texts", type="primary", on_click=view.go, args=["texts"], width="stretch")
     vector_upload.box()
-with finding, working("Comparing the two periods…"):
-    show_figure(ranking.first_result(view.workspace(), first_study(), 12), on_click=open_example_word)
-    st.write(
-        "These are UN General Debate speeches, before and since 1990. “Climate” once stood beside “détente”, and now "
-        "stands beside “warming”. Click a word to see its evidence."
-    )
-
-st.subheader("The pair you are comparing", anchor=False)
-library.chosen_pair()
-st.button("See which words differ", type="primary", on_click=view.go, args=["misaligned"])
+if is_first_pair(view.study()):
+    with finding, working("Comparing the two periods…"):
+        show_figure(ranking.first_result(view.workspace(), first_study(), 12), on_click=open_example_word)
+        st.write(
+            "These are UN General Debate speeches, before and since 1990. “Climate” once stood beside “détente”, and "
+            "now stands beside “warming”. Click a word to see its evidence."
+        )
+    library.chosen_pair()
+else:
+    with finding:
+        library.chosen_pair()
 
 st.subheader("All spaces", anchor=False)
 library.all_spaces()

@@ -20,6 +20,10 @@ def first_study() -> Study:
     return Study(a=demo_space("un-cold-war").id, b=demo_space("un-post-cold-war").id, collection="un-decades")
 
 
+def is_first_pair(study: Study) -> bool:
+    return (study.a, study.b) == (first_study().a, first_study().b)
+
+
 def with_pair(study: Study, a: str, b: str) -> Study:
     """The same settings on other spaces. A demo dictionary comes and goes with the pair that it is for."""
     seeds = study.seeds

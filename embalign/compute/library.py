@@ -101,8 +101,14 @@ def after_upload(workspace: Workspace, study: Study, stored: list[Item]) -> Arri
     study = with_pair(study if own else first_study().edited({"glosses": study.glosses}), a, b)
     if collection := next((item for item in stored if item.kind == "collection"), None):
         study = study.edited({"collection": collection.id})
-    advice = "Add a second space, or pick one." if len(workspace.own("space")) < 2 else "It is in the pair below."
-    return Arrival(study, f"{added} {advice if len(spaces) == 1 else 'The pair below is now yours.'}")
+    advice = (
+        "Add a second space, or pick one."
+        if len(workspace.own("space")) < 2
+        else "It is now in the pair that every page compares."
+    )
+    return Arrival(
+        study, f"{added} {advice if len(spaces) == 1 else 'They are now the pair that every page compares.'}"
+    )
 
 
 def _pair_with(workspace: Workspace, study: Study, new: Item) -> tuple[str, str]:

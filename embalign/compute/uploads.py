@@ -48,7 +48,13 @@ def _spaces(
             space = found.read(label)
             if name:
                 space.name = name if len(labels) == 1 else f"{name} {label}"
-            drafts.append(space_draft(space, run.out / str(number), f"Read from {title}."))
+            drafts.append(
+                space_draft(
+                    space,
+                    run.out / str(number),
+                    f"Read from {title}." if len(paths) == 1 else f"Read from the files of “{label}”.",
+                )
+            )
     if len(drafts) > 1:
         members = [(label, draft.id) for label, draft in zip(labels, drafts, strict=True)]
         drafts.append(collection_draft(name or title, "periods" if are_periods(labels) else "groups", members))

@@ -81,7 +81,7 @@ def _moments(uses: Uses) -> tuple[float, float, float, float] | None:
     within = sums - shares[:, None] * means[group]
     noise = float(np.sum(_squares(within) / (1 - shares)))
     # Residuals from the common mean, as the null hypothesis has it: those from each side's own flag too many words.
-    residuals = sums - shares[:, None] * np.average(means, axis=0, weights=totals)
+    residuals = sums - shares[:, None] * (totals @ means / totals.sum())
     own, variance, third = _cumulants(residuals)
     # A word whose context never varies has nothing but rounding error to test.
     return (apart - noise, apart - own, variance, third) if own > 1e-12 and variance > 0 else (0, 0, 1, 0)
@@ -89,6 +89,8 @@ def _moments(uses: Uses) -> tuple[float, float, float, float] | None:
 
 def _capped(weights: Floats) -> Floats:
     """For each unit, the factor that brings it down to at most a fifth of its side's weight."""
+    if weights.max() <= _LARGEST_SHARE * weights.sum():
+        return np.ones_like(weights)
     largest = np.sort(weights)[: -round(1 / _LARGEST_SHARE) - 1 : -1]
     others = weights.sum() - np.cumsum(largest) + largest
     limits = _LARGEST_SHARE * others / (1 - _LARGEST_SHARE * np.arange(len(largest)))

@@ -21,6 +21,7 @@ from embalign.web.widgets import distinct_names, upload_box
 
 def chosen_pair() -> None:
     workspace, study = view.workspace(), view.study()
+    st.subheader("The pair you are comparing", anchor=False)
     with working("Matching the two vocabularies…"):
         pair = pair_of(workspace, study)
         stems = distinct_names(list(pair))
@@ -28,6 +29,9 @@ def chosen_pair() -> None:
             with column:
                 _describe(item, side, stems[item.id])
         st.write(plain(library.shared_vocabulary(workspace, study)))
+        with st.container(horizontal=True):
+            st.button("See which words differ", type="primary", on_click=view.go, args=["misaligned"])
+            st.button("Check the alignment, or add a dictionary", on_click=view.go, args=["seeds"])
         show_downloads(
             "Both spaces after alignment, in word2vec format:",
             [

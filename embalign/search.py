@@ -10,6 +10,7 @@ _GROUP = 16
 _CANDIDATE_BLOCK = 16_384
 # Few enough to stay in the processor's cache between the product and the selection.
 _SCORES_PER_BLOCK = 4_000_000
+_HEAD, _STRIP = 2048, 256
 
 
 def unit(vectors: NDArray[np.floating]) -> Floats:
@@ -42,6 +43,22 @@ def top_k(
     """
     queries = np.asarray(queries, dtype=np.float32)
     k = max(0, min(k, len(candidates) - (exclude is not None and bool((exclude >= 0).any()))))
+    suits_halving = 2 * _HEAD < len(queries) <= 2**16 and 0 < k <= 2 * _GROUP and bias is None and outer is None
+    if suits_halving and exclude is not None and _are_the_candidates(queries, candidates, scale, exclude):
+        rows, scores = _among_themselves(queries, k)
+        return _in_order(exclude[rows], scores)
+    return _in_order(*_in_blocks(queries, candidates, k, scale, bias, outer, exclude))
+
+
+def _in_blocks(
+    queries: Floats,
+    candidates: Floats,
+    k: int,
+    scale: Floats | None,
+    bias: Floats | None,
+    outer: tuple[Floats, Floats] | None,
+    exclude: Rows | None,
+) -> tuple[Rows, Floats]:
     rows = np.zeros((len(queries), k), dtype=np.int64)
     scores = np.full((len(queries), k), -np.inf, dtype=np.float32)
     # Each added term is a (q,) and an (n,).
@@ -74,6 +91,55 @@ def top_k(
                 np.hstack([scores[part], np.take_along_axis(padded, columns, axis=1)]),
                 k,
             )
+    return rows, scores
+
+
+def _are_the_candidates(queries: Floats, candidates: Floats, scale: Floats | None, rows: Rows) -> bool:
+    """Whether the queries are all the scaled candidates, in the order of `rows`."""
+    if not np.array_equal(np.sort(rows), np.arange(len(candidates))):
+        return False
+    differences = candidates[rows]
+    differences *= 1 if scale is None else scale[rows, None]
+    differences -= queries
+    return bool((lengths(differences) <= 1e-6 * lengths(queries)).all())
+
+
+def _among_themselves(vectors: Floats, k: int) -> tuple[Rows, Floats]:
+    """The best k others of each of (n, d) vectors. Each pair is multiplied once, which halves the work."""
+    count = len(vectors)
+    rows, scores = np.zeros((count, k), dtype=np.int64), np.full((count, k), -np.inf, dtype=np.float32)
+    rows[:_HEAD], scores[:_HEAD] = top_k(vectors[:_HEAD], vectors[:_HEAD], k, exclude=np.arange(_HEAD))
+    # A strip of words looks back at all before it. An earlier word hears only of those that beat its k-th best.
+    bar, offers, buffer = scores[:, -1].copy(), [], np.empty(_STRIP * (count + _GROUP), dtype=np.float32)
+    for start in range(_HEAD, count, _STRIP):
+        end = min(start + _STRIP, count)
+        padded = buffer[: (end - start) * (end + -end % _GROUP)].reshape(end - start, -1)
+        np.matmul(vectors[start:end], vectors[:end].T, out=padded[:, :end])
+        padded[:, end:] = -np.inf
+        np.fill_diagonal(padded[:, start:end], -np.inf)
+        columns = _shortlist(padded, k)
+        rows[start:end], scores[start:end] = _best(columns, np.take_along_axis(padded, columns, axis=1), k)
+        bar[start:end] = scores[start:end].min(axis=1)
+        later, earlier = np.divmod(np.flatnonzero(padded[:, :start] > bar[:start]), start)
+        offers.append((earlier, later + start, padded[later, earlier]))
+        if end == count or sum(len(offer[0]) for offer in offers) > _SCORES_PER_BLOCK:
+            rows, scores = _merged(rows, scores, offers)
+            bar, offers = scores[:, -1].copy(), []
+    return rows, scores
+
+
+def _merged(rows: Rows, scores: Floats, offers: list[tuple[Rows, Rows, Floats]]) -> tuple[Rows, Floats]:
+    """The best k of each word's own and of the offers, which are (to whom, row, score). Best first."""
+    count, k = rows.shape
+    own = np.repeat(np.arange(count), k), rows.ravel(), scores.ravel()
+    words, found, values = map(np.concatenate, zip(own, *offers, strict=True))
+    order = np.argsort(-values)
+    order = order[np.argsort(words[order].astype(np.uint16), kind="stable")]  # a radix sort, for 16 bits
+    kept = order[np.searchsorted(words[order], np.arange(count))[:, None] + np.arange(k)]
+    return found[kept], values[kept]
+
+
+def _in_order(rows: Rows, scores: Floats) -> tuple[Rows, Floats]:
     order = np.lexsort((rows, -scores))
     return np.take_along_axis(rows, order, axis=1), np.take_along_axis(scores, order, axis=1)
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embalign import InputError, Space
-from embalign.search import top_k
+from embalign.search import top_k, unit
 from embalign.vocabulary import MISSING, Vocabulary
 
 
@@ -21,6 +21,24 @@ def test_top_k_equals_a_full_sort(seed, candidates, k, queries):
     full[np.arange(queries), exclude] = -np.inf
     np.testing.assert_allclose(scores, -np.sort(-full)[:, : min(k, candidates - 1)], atol=1e-4)
     np.testing.assert_allclose(scores, np.take_along_axis(full, rows, axis=1), atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["random", "tied", "ever closer"])
+@pytest.mark.parametrize(("count", "k"), [(7, 10), (4097, 1), (5003, 10)])
+def test_a_set_searched_against_itself_equals_a_full_sort(kind, count, k):
+    vectors = np.random.default_rng(0).normal(size=(count, 6))
+    if kind == "ever closer":  # every later vector beats every earlier one
+        vectors = (np.abs(vectors) / 100 + np.linspace(0.1, 1, count)[:, None]).astype("f")
+    else:
+        vectors = unit(np.sign(vectors) if kind == "tied" else vectors)
+    order = np.arange(count) if kind == "ever closer" else np.random.default_rng(1).permutation(count)
+    for queries in (vectors[order], -vectors[order]):  # the second only looks like the same set
+        rows, scores = top_k(queries, 4 * vectors, k, scale=np.full(count, 0.25, "f"), exclude=order)
+        full = queries @ vectors.T
+        full[np.arange(count), order] = -np.inf
+        np.testing.assert_allclose(scores, np.sort(full)[:, ::-1][:, : min(k, count - 1)], atol=1e-5)
+        np.testing.assert_allclose(scores, np.take_along_axis(full, rows, axis=1), atol=1e-5)
+        assert np.diff(np.sort(rows)).all()
 
 
 def test_neighbours_equal_gensim():

@@ -2,6 +2,7 @@ import gc
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from embalign.compute.spaces import open_space
 from embalign.errors import InputError
 from embalign.store.items import Draft
 from embalign.store.workspace import Workspace
+from embalign.web import cores
 from tests.tasks import add_space, eventually
 
 MB = 10**6
@@ -94,3 +96,15 @@ def test_deletion_clears_a_result(workspace, when):
         workspace.store.database.query("DELETE FROM items")
         cache.forget_removed_elsewhere(workspace.store)
     eventually(lambda: gc.collect() is not None and result() is None, 1)
+
+
+def test_blas_threads_are_limited_only_in_company(monkeypatch):
+    def threads_after(owner, when):
+        monkeypatch.setattr(cores, "time", SimpleNamespace(monotonic=lambda: when))
+        shared.share(owner)
+        return {library["num_threads"] for library in shared._blas.info()}
+
+    shared = cores._Cores()
+    with shared._blas.limit(limits=2):
+        visits = [("a", 0), ("a", 1), ("b", 2), ("b", 30), ("b", 100), ("a", 500)]
+        assert [threads_after(*visit) for visit in visits] == [{2}, {2}, {1}, {1}, {2}, {2}]

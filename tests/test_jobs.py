@@ -80,6 +80,13 @@ def test_a_job_of_many_tasks_lets_another_in_between(workspace, other, diary, on
     assert diary.began == ["a0", "b", "a1", "a2"]
 
 
+def test_a_pages_result_does_not_wait_for_training(workspace, other, diary, one_worker):
+    queue.submit(workspace, diary.plan("a0", "a1", waits=True))
+    diary.process_of("a0")
+    assert queue.wait(other, queue.submit(other, diary.plan("table", kind="result")), seconds=60) is None
+    assert diary.began == ["a0", "table"]
+
+
 def test_quotas_on_jobs(workspace, other, diary, monkeypatch):
     for setting, value in {"VISITOR_RUNNING_JOBS": "1", "VISITOR_JOBS": "2", "INSTANCE_JOBS": "3"}.items():
         monkeypatch.setenv(f"EMBALIGN_{setting}", value)

@@ -50,8 +50,9 @@ class Executor:
         with self._changed:
             if lane not in self._runners:
                 self._runners[lane] = runners(lane, Settings())
-                for runner in self._runners[lane]:
-                    threading.Thread(target=self._serve, args=(lane, runner), daemon=True).start()
+                for number, runner in enumerate(self._runners[lane]):
+                    reserved = lane == "batch" and number == 0
+                    threading.Thread(target=self._serve, args=(lane, runner, reserved), daemon=True).start()
             self._active[job.id] = _Active(job, [list(stage) for stage in job.plan.stages if stage])
             self._changed.notify_all()
 
@@ -92,14 +93,16 @@ class Executor:
         ready = [active for active in jobs if not active.ending and active.stages[0]]
         return sorted(ready, key=lambda active: (load[active.job.owner], self._last_served.get(active.job.owner, 0)))
 
-    def _next(self, lane: Lane) -> _Active | None:
+    def _next(self, lane: Lane, reserved: bool) -> _Active | None:
+        """A reserved runner takes only the results that pages wait for, which hours of training must not hold up."""
         going = Counter(a.job.owner for a in self._active.values() if a.running and a.job.plan.lane == lane)
-        return next((a for a in self._in_turn(lane) if a.running or going[a.job.owner] < self._running_jobs), None)
+        allowed = (a for a in self._in_turn(lane) if a.running or going[a.job.owner] < self._running_jobs)
+        return next((active for active in allowed if not reserved or active.job.kind == "result"), None)
 
-    def _serve(self, lane: Lane, runner: Runner) -> None:
+    def _serve(self, lane: Lane, runner: Runner, reserved: bool) -> None:
         while True:
             with self._changed:
-                while not (active := self._next(lane)):
+                while not (active := self._next(lane, reserved)):
                     if self._closed:
                         return
                     self._changed.wait()

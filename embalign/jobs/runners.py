@@ -99,8 +99,9 @@ def _exit_with(coordinator: psutil.Process) -> None:
 
 
 def runners(lane: Lane, settings: Settings) -> list[Runner]:
-    """One for each task that may run at once in this lane."""
+    """One for each task that may run at once in this lane. The batch lane has one more, which is kept for results."""
     if lane == "batch" and settings.cluster:
         cluster = Cluster(settings.cluster)
-        return [ClusterRunner(cluster, settings.task_seconds) for _ in range(settings.cluster_tasks)]
-    return [LocalRunner(lane, settings) for _ in range(1 if lane == "quick" else settings.workers)]
+        return [ClusterRunner(cluster, settings.task_seconds) for _ in range(settings.cluster_tasks + 1)]
+    count = {"quick": 1, "read": settings.workers, "batch": settings.workers + 1}[lane]
+    return [LocalRunner(lane, settings) for _ in range(count)]

@@ -12,7 +12,7 @@ from embalign.store import links, views
 from embalign.store.store import new_id, open_store
 from embalign.store.workspace import Workspace
 from embalign.study import Study
-from embalign.web import components, identity, sign_in
+from embalign.web import components, cores, identity, sign_in
 from embalign.web.addresses import page_path
 
 PARAMETER = "view"
@@ -24,6 +24,7 @@ def begin() -> None:
     """Start a run of the page: find the visitor, and the study that the address names."""
     state = st.session_state
     state["workspace"] = _visit()
+    cores.share(workspace().owner)
     named, token = st.query_params.get(PARAMETER), st.query_params.get(LINK_PARAMETER)
     context = get_script_run_ctx()
     # A click may carry the address from before the last edit, so only a load or the back button follows it.

@@ -52,7 +52,7 @@ class Tab:
         return self.go(page)
 
     def go(self, page):
-        self._page = page
+        self._page = {"page_name": page}
         return self._run()
 
     def type(self, label, text):
@@ -118,7 +118,7 @@ class Tab:
         return found[0]
 
     def _run(self, *widgets, **state):
-        state |= {"page_name": self._page, "query_string": self.query, "widget_states": {"widgets": widgets}}
+        state |= self._page | {"query_string": self.query, "widget_states": {"widgets": widgets}}
         self._socket.send(BackMsg(rerun_script=state).SerializeToString())
         while True:
             message = ForwardMsg.FromString(self._socket.recv(PATIENCE))
@@ -127,6 +127,8 @@ class Tab:
                     self._elements, self._watched = {}, None
                 case "delta" if message.delta.HasField("new_element"):
                     self._elements[tuple(message.metadata.delta_path)] = message.delta.new_element
+                case "navigation":
+                    self._page = {"page_script_hash": message.navigation.page_script_hash}
                 case "page_info_changed":
                     self.query = message.page_info_changed.query_string
                 case "auto_rerun":

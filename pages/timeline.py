@@ -21,7 +21,8 @@ VIEWS = {
     "distance": (
         "Distance",
         "The higher the point, the more the word's use differs. Every word moves by chance, so only a point **above "
-        "the band** is a clear change. Slow drift shows best from the first period that has the word.",
+        "the band** is a clear change. Slow drift shows best from the first period that has the word. "
+        "The ring marks the period in which the new use appears.",
     ),
     "path": (
         "Path",

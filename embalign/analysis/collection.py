@@ -45,7 +45,7 @@ class Collection:
             return np.array([find(space, words) for space in self.spaces])
         rows = np.array([space.vocabulary.rows(words) for space in self.spaces])
         # Looking for other forms of a word is slow, so it is done once, among the words of all spaces.
-        for column in np.flatnonzero((rows == MISSING).all(axis=0)):
+        for column in np.flatnonzero((rows == MISSING).all(axis=0)).tolist():
             if (row := find(self._pool, [words[column]])[0]) != MISSING:
                 rows[:, column] = [space.vocabulary.row(self._pool.vocabulary[row]) for space in self.spaces]
         return rows

@@ -35,7 +35,7 @@ def likeness(a: Space, b: Space, rows_a: Rows, rows_b: Rows, recipe: Recipe) -> 
         rotation = fit_map(*sides, rows_a[seeds], rows_b[seeds])
         hits += _hits(rotation, rows_a, rows_b, asked), _hits(rotation.reversed, rows_b, rows_a, asked)
         total += len(asked)
-    return np.array([[found / total, *wilson_interval(found, total), total] for found in hits])
+    return np.array([[found / total, *wilson_interval(found, total), total] for found in hits.tolist()])
 
 
 def centred_on(space: Space, rows: Rows) -> Side:

@@ -72,7 +72,7 @@ def axis_places(
         raise InputError("No pair has both of its words in all of these periods. Give other pairs, or a shorter span.")
     kept, dropped = poles.split((keep, keep))
     values, margins = (np.full((len(collection), len(words)), np.nan) for _ in range(2))
-    for period in np.flatnonzero(usable):
+    for period in np.flatnonzero(usable).tolist():
         scale, present = period_scales[period], rows[period] != MISSING
         assert scale is not None
         axis = Axis(collection.spaces[period], kept, *pole_rows[period][:, keep])

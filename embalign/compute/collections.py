@@ -33,8 +33,8 @@ def make_collection(workspace: Workspace, name: str, spaces: Mapping[str, Item],
     if len(spaces) < 2:
         raise InputError(f"A collection needs at least two spaces, and this has {len(spaces)}. Pick more.")
     labels = in_order(spaces)
-    kind = "periods" if periods or are_periods(labels) else "groups"
-    name = name.strip() or (f"{labels[0]} to {labels[-1]}" if kind == "periods" else f"{len(labels)} groups")
-    draft = collection_draft(name, kind, [(label, spaces[label].id) for label in labels])
+    periods = periods or are_periods(labels)
+    name = name.strip() or (f"{labels[0]} to {labels[-1]}" if periods else f"{len(labels)} groups")
+    draft = collection_draft(name, "periods" if periods else "groups", [(label, spaces[label].id) for label in labels])
     draft.parents = [item.key for item in spaces.values() if workspace.owns(item)]
     return workspace.add(draft)

@@ -61,7 +61,9 @@ def shown(workspace: Workspace, study: Study) -> Shown:
 
 def exhibits(workspace: Workspace, study: Study) -> Iterator[Exhibit]:
     found = shown(workspace, study)
-    yield from (found.heat_map, *found.closeness, found.cells)
+    yield found.heat_map
+    yield from found.closeness
+    yield found.cells
 
 
 def cell_study(workspace: Workspace, study: Study, row: str, column: str) -> Study:

@@ -34,9 +34,16 @@ def settings(collection: Item) -> None:
 
 def view_inputs(span: Following) -> None:
     """The inputs that only the open view has."""
-    chosen, hidden = view.study().timeline, {"label_visibility": "collapsed"}
+    chosen = view.study().timeline
     if chosen.view == "distance":
-        choice("Distance from", "timeline.reference", _REFERENCES, widget=st.selectbox, width=220, **hidden)
+        choice(
+            "Distance from",
+            "timeline.reference",
+            _REFERENCES,
+            widget=st.selectbox,
+            width=220,
+            label_visibility="collapsed",
+        )
     elif chosen.view == "similarity":
         with section():
             bound(st.text_input, "Compared with", "timeline.partner", shown=typed_partner(span, chosen), width=220)
@@ -51,7 +58,7 @@ def view_inputs(span: Following) -> None:
             placeholder="My own pairs",
             width=200,
             index=None,
-            **hidden,
+            label_visibility="collapsed",
         )
         with st.popover("Pairs"):
             bound(st.text_area, "Pairs, one a line", "timeline.pairs", shown=pairs, height=240, placeholder="she, he")
@@ -81,7 +88,7 @@ def show(shown: Shown, reading: str) -> None:
 
 def _table(table: Table, shown: Shown) -> None:
     lists = {name: st.column_config.Column(width=_LIST_WIDTHS[name]) for name in table.words[1:]}
-    actions = {"Follow": _follow} if view.study().timeline.view == "changed" else None
+    actions: Any = {"Follow": _follow} if view.study().timeline.view == "changed" else None
     # Lists of words wrap only in tall rows.
     tall: dict[str, Any] = {"row_height": 72, "height": 38 + 72 * min(len(table.frame), 10)} if lists else {}
     show_table(table, on_word=_open_word, actions=actions, column_config=lists, **tall)

@@ -17,6 +17,10 @@ from scipy.stats import spearmanr
 
 import embalign
 from benchmarks.common import planted, report, timed
+from embalign.analysis.function_words import function_words
+from embalign.compute.spaces import open_space
+from embalign.store.demo import DEMO, demo_space, manifest
+from embalign.texts.findings import Findings
 
 GROUPS = ("A", "B")
 
@@ -101,6 +105,16 @@ def report_null(seed: int) -> None:
         score, distance = (spearmanr(table[column], counts).statistic for column in ("score", "distance"))
         measured = f"{score:+.3f} (raw distance {distance:+.2f})"
         report(f"Null split, {name}: rank correlation with frequency", measured, "within 0.1")
+        report(f"Null split, {name}: highest score", f"{table['score'].max():.1f}")
+
+
+def report_periods() -> None:
+    periods = [demo_space(folder) for folder in ("un-cold-war", "un-post-cold-war")]
+    [shipped] = (test for test in manifest()["tests"] if {test["a"], test["b"]} == {item.id for item in periods})
+    table = embalign.align(*map(open_space, periods)).misaligned(Findings.open(DEMO / shipped["folder"]).test)
+    function = {*function_words("English"), "he", "she", "him", "her", "his", "hers"}
+    found = [word for word in table["word"].head(50) if word in function]
+    report("UN periods: function words in the top 50", f"{len(found)} {found}", "at most 3")
 
 
 def main() -> None:
@@ -109,6 +123,7 @@ def main() -> None:
     seeds = parser.parse_args().seeds
     report_swaps(seeds)
     report_null(seeds[0])
+    report_periods()
 
 
 if __name__ == "__main__":

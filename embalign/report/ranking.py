@@ -10,7 +10,7 @@ from embalign.report.ranking_text import SCALES, Account
 from embalign.report.style import COLOURS, FAINT, GROUND, INK, marker, versus
 from embalign.texts.findings import SIGNIFICANT
 
-_ROW_HEIGHT = 23
+_ROW_HEIGHT = 22
 _NEIGHBOURS_IN_BAR, _NEIGHBOURS_ON_HOVER = 3, 7
 _GLYPHS = "●◆"
 
@@ -21,9 +21,7 @@ def top_words(rows: pd.DataFrame, account: Account) -> Figure:
     if "only_a" in rows:
         traces += [_legend_entry(f"Near it only in {literal(name)}", side) for side, name in enumerate(account.names)]
     target = literal(account.source_and_target[1])
-    arrows = (
-        f" An arrow leads to the word that {target} uses in its place{' (↔ both ways)' * bool(rows['mutual'].any())}."
-    )
+    arrows = f" An arrow leads to the word's best match in {target}{' (↔ both ways)' * bool(rows['mutual'].any())}."
     return Figure(
         key="misaligned",
         title="The words used most differently",

@@ -8,15 +8,23 @@ def test_misaligned_words_can_be_searched_reordered_and_opened(visitor):
     visitor.select("Rank by", "KhudaBukhsh et al.")
     assert "translate to themselves" in visitor.text
 
-    visitor.figure("misaligned").locator(".point").first.click(force=True)
+    visitor.figure("misaligned").locator(".scatterlayer .point").first.click(force=True)
     visitor.wait_for("How does this word differ")
     assert visitor.field("Word").input_value().startswith("climat")
 
 
+def test_between_random_halves_nothing_is_more_than_noise(visitor):
+    visitor.open("misaligned").select("First space", "Random half 1")
+    assert "No test is possible" in visitor.text
+    visitor.select("Second space", "Random half 2")
+    assert "Within noise" in visitor.figure("misaligned").text_content()
+    visitor.click("Filters").type("Only these words", "peace, zzzz")
+    assert "lacks “zzzz”" in visitor.text and "peace" in visitor.cells()
+
+
 def test_words_used_more_and_on_one_side_only(visitor):
     visitor.open("misaligned").click("Used more often")
-    assert "soviet" in visitor.cells(0) or "peoples" in visitor.cells(0)
-    assert "sustainable" in visitor.cells(1)
+    assert "soviet" in visitor.cells(0) and "global" in visitor.cells(1)
     visitor.click("On one side only")
     assert "Only in" in visitor.text and visitor.cells(1)
 

@@ -23,7 +23,8 @@ def controls(names: Names, found: Evidence) -> None:
         bound(st.text_input, "Search", "ranking.search", placeholder="Part of a word", icon=":material/search:")
         choice("Rank by", "ranking.measure", MEASURES, widget=st.selectbox)
         directions = {False: "{} → {}".format(*names), True: "{1} → {0}".format(*names)}
-        choice("Direction of matches", "ranking.reverse", directions, widget=st.selectbox)
+        # The browser answers with the label, so new labels need a new widget.
+        choice("Direction of matches", "ranking.reverse", directions, widget=st.selectbox, key=f"direction:{names}")
         for label, icon, fill in (("Filters", "filter_list", _filters), ("Settings", "tune", _settings)):
             # Widgets in a closed popover would miss changes to the study, so they are drawn only when it is open.
             popover = st.popover(label, icon=f":material/{icon}:", key=f"ranking-{icon}", on_change="rerun")
@@ -43,13 +44,10 @@ def test_summary(account: Account, found: Evidence) -> None:
         st.caption(f":material/info: {plain(found.reason)}")
     elif account.tested:
         noise = found.between_halves
-        halves = "" if noise is None else f" Between two random halves of the same texts, {noise:,} would stand out."
-        most = " So many differ that the score, and not q, tells which matter." * (
-            account.significant > account.tested / 4
-        )
+        halves = "" if noise is None else f" Between two random halves of these texts, {noise:,} would."
         st.markdown(
             f"**{account.significant:,} of {account.tested:,} tested words differ by more than noise** "
-            f"(q < {SIGNIFICANT}).{halves}{most}"
+            f"(q < {SIGNIFICANT}).{halves}"
         )
 
 

@@ -20,20 +20,14 @@ if (chosen := chosen_texts()) is None:
     st.stop()
 
 form, name = chosen
-choices = texts_choices.main_choices(form)
-with st.container(horizontal=True):
-    with st.popover("Merge groups", disabled=all(grouping.periods is not None for grouping in choices.groups)):
-        merged = [texts_choices.merged(form, grouping) for grouping in choices.groups]
-    with st.popover("Filter rows"):
-        filters = texts_choices.filters(form) + tuple(rule for _, rules in merged for rule in rules)
+choices, folds = texts_choices.chosen(form)
+with folds:
     with st.popover("Words"):
         tokenising = texts_settings.tokenising(form)
     with st.popover("Training"):
         training = texts_settings.training(form)
     st.space("stretch")
     start = st.container(width="content")
-choices = choices.model_copy(update={"groups": tuple(grouping for grouping, _ in merged), "filters": filters})
-choices = choices.model_copy(update={"day_first": texts_choices.day_first(form, choices)})
 
 with working("Sorting the documents into groups…"):
     preview = texts.preview(form.source, choices)

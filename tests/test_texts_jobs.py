@@ -5,7 +5,7 @@ import embalign
 from embalign.compute import quotations, texts
 from embalign.compute.evidence import evidence, shared_texts, training_of
 from embalign.compute.spaces import members_of, open_space, pair_of, space_draft
-from embalign.compute.training import first_view, train_files, training_plan
+from embalign.compute.training import first_view, train_files, training_plan, untrained
 from embalign.jobs import queue
 from embalign.store.demo import demo_space
 from embalign.store.workspace import Workspace
@@ -61,8 +61,11 @@ def test_a_job_lands_spaces_with_their_texts_and_their_test(workspace, path):
     assert evidence(workspace, left, right).test is None
 
 
-def test_periods_open_first_against_last_and_few_speakers_give_no_q(workspace, path):
+def test_periods_open_first_against_last_without_a_stub_and_few_speakers_give_no_q(workspace, path):
+    with path.open("a") as file:
+        file.write("Left,Someone,2011,A stray row.\n")
     study = trained(workspace, path, groups=(Grouping(column="year", periods=10),), speaker="party")
+    assert untrained(workspace, study)[0].startswith("“2010s” has 3 words")
     a, b = pair_of(workspace, study)
     assert (a.name, b.name, workspace.get(study.collection, "collection").meta["kind"]) == ("1980s", "2000s", "periods")
     found = evidence(workspace, a, b)

@@ -233,6 +233,11 @@ def test_the_likely_speaker_is_used_unless_declined(headings, speaker):
     assert read_texts(frame, speaker="").summary()["units"].tolist() == [3, 2]
 
 
+def test_speakers_merged_into_groups_are_still_the_speakers():
+    corpus = read_texts(FRAME, group="speaker", merge={"Women": ["Ann", "Cé"]})
+    assert corpus.summary()["units"].to_dict() == {"Bo": 1, "Women": 2}
+
+
 @given(st.lists(st.tuples(st.sampled_from(["a", " A", "b", ""]), st.text("xy .", max_size=4)), max_size=20))
 def test_every_row_is_kept_or_accounted_for(rows):
     rows = [("a", "first"), *rows]

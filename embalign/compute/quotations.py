@@ -9,6 +9,7 @@ from embalign.compute.evidence import SharedTexts, open_corpus
 from embalign.errors import InputError
 from embalign.store.items import Item
 from embalign.texts import concordance, words
+from embalign.texts.concordance import Passage
 from embalign.texts.quotations import Quoted, quotations
 from embalign.texts.stream import Ints
 
@@ -45,7 +46,10 @@ def lines(item: Item, places: Ints) -> pd.DataFrame:
 
 @cached
 def page_of_lines(item: Item, group: str, word: str, near: str, page: int) -> pd.DataFrame:
-    return lines(item, places_of(item, group, word, near)[page * LINES_A_PAGE : (page + 1) * LINES_A_PAGE])
+    """As `lines`, with each line's document, speaker and date in one column."""
+    places = places_of(item, group, word, near)[page * LINES_A_PAGE : (page + 1) * LINES_A_PAGE]
+    found = [Passage(*line) for line in lines(item, places).to_numpy()]
+    return pd.DataFrame([(*line[:3], line.source) for line in found], columns=["Before", "Word", "After", "Source"])
 
 
 def _spans(item: Item, document: int) -> Ints:

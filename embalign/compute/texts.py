@@ -19,7 +19,7 @@ from embalign.texts.files import read_table
 from embalign.texts.grouping import Grouping
 from embalign.texts.preview import cautions, group_sizes
 from embalign.texts.reading import choices_for
-from embalign.texts.selection import Choices, completed, select
+from embalign.texts.selection import Choices, select
 from embalign.texts.suggestions import suggested_grouping
 from embalign.texts.table import TextTable
 
@@ -33,7 +33,6 @@ Source = Item | None
 class Preview:
     """`sizes` is as `group_sizes` gives it."""
 
-    choices: Choices
     sizes: pd.DataFrame
     groups: Table
     left_out: Table
@@ -87,10 +86,6 @@ def suggested_choices(source: Source) -> Choices:
     return choices_for(open_table(source))
 
 
-def with_likely_columns(source: Source, choices: Choices) -> Choices:
-    return completed(open_table(source), choices)
-
-
 @cached
 def grouping_for(source: Source, heading: str) -> Grouping:
     return suggested_grouping(open_table(source), heading)
@@ -115,4 +110,4 @@ def preview(source: Source, choices: Choices) -> Preview:
     selection = select(open_table(source), choices)
     sizes = group_sizes(selection)
     groups, left_out = report.groups(sizes, selection.choices), report.left_out(selection)
-    return Preview(selection.choices, sizes, groups, left_out, cautions(selection, sizes), selection.notes)
+    return Preview(sizes, groups, left_out, cautions(selection, sizes), selection.notes)

@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+import pandas as pd
+
 from embalign.analysis.periods import are_periods, in_order
 from embalign.compute import texts
 from embalign.compute.evidence import run_usage_test, usage_draft
 from embalign.compute.spaces import collection_draft, open_space, space_draft
+from embalign.errors import InputError
 from embalign.jobs import queue
 from embalign.jobs.plan import Plan, task
 from embalign.jobs.worker import Run
@@ -19,36 +22,50 @@ from embalign.texts.corpus import Corpus
 from embalign.texts.reading import choices_for
 from embalign.texts.selection import Choices, select
 from embalign.texts.tokens import Tokenising
-from embalign.texts.training import Training, train_group
+from embalign.texts.training import TOO_FEW_WORDS, Training, train_group
 
 KIND = "training"
+Arrangement = Literal["periods", "groups"]
 
+_REFUSAL = "refusal.txt"
 # The time that a word takes in each task, relative to tokenising it.
 _COUNTING, _EPOCH, _TESTING = 3, 8, 8
 
 
 def training_plan(
-    source: texts.Source, name: str, choices: Choices, tokenising: Tokenising, training: Training, *, test: bool = True
+    source: texts.Source, name: str, choices: Choices, tokenising: Tokenising, training: Training, *, page: bool = True
 ) -> Plan:
-    """With `test`, the job also tests the pair that opens first. Any other pair is tested when it is asked for."""
+    """For a `page`, the job also tests the pair that opens first, and goes on if some other group is too small."""
     words = texts.preview(source, choices).sizes["words"]
-    tokenise = task(
-        "corpus", build_corpus, weight=words.sum(), table=source, name=name, choices=choices, tokenising=tokenising
-    )
+    kind, order = _arranged(words.index.tolist(), choices)
+    words = words[order]
+    pair = _first_pair(words, kind)
+    needed = pair if page else order
     cost = _COUNTING if training.method == "counts" else _EPOCH * training.epochs
-    work = [
-        task(f"space-{place}", train_space, weight=cost * size, name=name, group=group, training=training)
+    spaces = [
+        task(
+            f"space-{place}",
+            train_space,
+            weight=cost * size,
+            name=name,
+            group=group,
+            training=training,
+            needed=group in needed,
+        )
         for place, (group, size) in enumerate(words.items())
     ]
-    kind, order = _arranged(words.index.tolist(), choices)
-    pair = (
-        [order[0], order[-1]] if kind == "periods" else words[words.index.isin(words.nlargest(2).index)].index.tolist()
-    )
-    if test and len(words) > 1:
-        work.insert(0, task("test", run_test, weight=_TESTING * words[pair].sum(), groups=pair))
-    spaces = [(group, f"space-{words.index.get_loc(group)}") for group in order]
-    collecting = task("collection", collect, weight=1, name=name, kind=kind, spaces=spaces, pair=pair)
-    return Plan(title=f"Training on {name}", stages=[[tokenise], work, [collecting]], kind=KIND)
+    stages = [
+        [
+            task(
+                "corpus", build_corpus, weight=words.sum(), table=source, name=name, choices=choices, options=tokenising
+            )
+        ],
+        spaces,
+        [task("collection", collect, name=name, kind=kind, groups=order, pair=pair)],
+    ]
+    if page and len(words) > 1:
+        stages[1].insert(0, task("test", run_test, weight=_TESTING * words[pair].sum(), groups=pair))
+    return Plan(title=f"Training on {name}", stages=stages, kind=KIND)
 
 
 def first_view(stored: Sequence[Item]) -> Study | None:
@@ -58,6 +75,11 @@ def first_view(stored: Sequence[Item]) -> Study | None:
     if collection is None or not ids.issuperset(pair := collection.meta["first_pair"]):
         return None
     return Study(a=pair[0], b=pair[-1], collection=collection.id)
+
+
+def untrained(workspace: Workspace, study: Study) -> list[str]:
+    """For each group of the job behind this `first_view` that got no space, the reason."""
+    return workspace.get(study.collection, "collection").meta["untrained"]
 
 
 def train_files(
@@ -76,15 +98,15 @@ def train_files(
     source = queue.settled(workspace, lambda: texts.read(workspace, paths, encoding, lines))
     choices = choices_for(texts.open_table(source), **columns)
     on_preview(texts.preview(source, choices))
-    plan = training_plan(source, paths[0].name, choices, tokenising, training, test=False)
+    plan = training_plan(source, paths[0].name, choices, tokenising, training, page=False)
     stored = {item.id: item for item in queue.run(workspace, plan, on_progress)}
     [collection] = [item for item in stored.values() if item.kind == "collection"]
     return {member["label"]: open_space(stored[member["id"]]) for member in collection.meta["members"]}
 
 
-def build_corpus(run: Run, table: Path | None, name: str, choices: Choices, tokenising: Tokenising) -> list[Draft]:
+def build_corpus(run: Run, table: Path | None, name: str, choices: Choices, options: Tokenising) -> list[Draft]:
     selection = select(texts.table_in(table), choices)
-    corpus = selection.corpus(tokenising, lambda share: run.progress(0.8 * share, "reading words"))
+    corpus = selection.corpus(options, lambda share: run.progress(0.8 * share, "reading words"))
     corpus.save(run.out)
     (run.out / "id").write_text(corpus.content_hash, encoding="utf-8")
     meta = {
@@ -97,9 +119,15 @@ def build_corpus(run: Run, table: Path | None, name: str, choices: Choices, toke
     return [Draft(kind="corpus", id=corpus.content_hash, name=name, meta=meta, folder=run.out)]
 
 
-def train_space(run: Run, name: str, group: str, training: Training) -> list[Draft]:
+def train_space(run: Run, name: str, group: str, training: Training, needed: bool) -> list[Draft]:
     corpus = Corpus.open(run.output_of("corpus"))
-    space = train_group(corpus, group, training, lambda share: run.progress(share, f"training {group}"))
+    try:
+        space = train_group(corpus, group, training, lambda share: run.progress(share, f"training {group}"))
+    except InputError as refusal:
+        if needed:
+            raise
+        (run.out / _REFUSAL).write_text(str(refusal), encoding="utf-8")
+        return []
     space.notes += corpus.notes
     documents = len(corpus.rows(group))
     return [
@@ -120,12 +148,16 @@ def run_test(run: Run, groups: list[str]) -> list[Draft]:
     return [usage_draft(_corpus_id(run), groups, run.out)]
 
 
-def collect(
-    run: Run, name: str, kind: Literal["periods", "groups"], spaces: list[tuple[str, str]], pair: list[str]
-) -> list[Draft]:
-    ids = {group: Space.open(run.output_of(task_name)).content_hash for group, task_name in spaces}
-    first_pair = [ids[group] for group in pair]
-    return [collection_draft(name, kind, list(ids.items()), corpus=_corpus_id(run), first_pair=first_pair)]
+def collect(run: Run, name: str, kind: Arrangement, groups: list[str], pair: list[str]) -> list[Draft]:
+    ids, refusals = {}, []
+    for place, group in enumerate(groups):
+        folder = run.output_of(f"space-{place}")
+        if (folder / _REFUSAL).exists():
+            refusals.append((folder / _REFUSAL).read_text(encoding="utf-8"))
+        else:
+            ids[group] = Space.open(folder).content_hash
+    meta = {"corpus": _corpus_id(run), "first_pair": [ids[group] for group in pair], "untrained": refusals}
+    return [collection_draft(name, kind, list(ids.items()), **meta)]
 
 
 def _corpus_id(run: Run) -> str:
@@ -133,7 +165,18 @@ def _corpus_id(run: Run) -> str:
     return (run.output_of("corpus") / "id").read_text(encoding="utf-8")
 
 
-def _arranged(groups: list[str], choices: Choices) -> tuple[Literal["periods", "groups"], list[str]]:
+def _arranged(groups: list[str], choices: Choices) -> tuple[Arrangement, list[str]]:
     if len(choices.groups) == 1 and choices.groups[0].periods is not None:
         return "periods", groups
     return ("periods", in_order(groups)) if len(choices.groups) == 1 and are_periods(groups) else ("groups", groups)
+
+
+def _first_pair(words: pd.Series, kind: Arrangement) -> list[str]:
+    """The two largest groups, or the first and last period that is not a stub."""
+    largest = words.nlargest(2)
+    chosen = (
+        words[words >= min(TOO_FEW_WORDS, largest.min() / 4)]
+        if kind == "periods"
+        else words[words.index.isin(largest.index)]
+    )
+    return [chosen.index[0], chosen.index[-1]]

@@ -56,6 +56,7 @@ def passages(
     """The text within `reach` words of each place."""
     first, last = sentence_bounds(corpus, places, reach) if within_sentence else _document_bounds(corpus, places)
     first, last = np.maximum(first, places - reach), np.minimum(last, places + reach)
+    first, last = _whole_words(corpus, first, last)
     documents, opens = corpus.document_of(places), corpus.stream.opens
     found: dict[int, Passage] = {}
     for document, indices in pd.Series(documents).groupby(documents).indices.items():
@@ -77,7 +78,7 @@ def passages(
     return [found[index] for index in range(len(places))]
 
 
-def concordance(corpus: Corpus, places: Ints, reach: int = 8, spans: Spans | None = None) -> pd.DataFrame:
+def concordance(corpus: Corpus, places: Ints, reach: int = 7, spans: Spans | None = None) -> pd.DataFrame:
     """A line for each place: before, word, after, document, speaker, date."""
     return pd.DataFrame(passages(corpus, places, reach, spans=spans), columns=list(Passage._fields), dtype="str")
 
@@ -101,6 +102,16 @@ def _is_in(corpus: Corpus, group: str) -> np.ndarray:
 def _document_bounds(corpus: Corpus, places: Ints) -> tuple[Ints, Ints]:
     documents = corpus.document_of(places)
     return corpus.stream.starts[documents], corpus.stream.starts[documents + 1] - 1
+
+
+def _whole_words(corpus: Corpus, first: Ints, last: Ints) -> tuple[Ints, Ints]:
+    """The bounds widened to take in every morpheme of a written word."""
+    steps = corpus.stream.steps
+    while (inside := steps[first] == 0).any():
+        first = first - inside
+    while (inside := (last + 1 < len(steps)) & (steps[(last + 1) % len(steps)] == 0)).any():
+        last = last + inside
+    return first, last
 
 
 def _around(text: str, first: int, start: int, end: int, last: int) -> tuple[str, str]:

@@ -109,8 +109,10 @@ def completed(table: TextTable, choices: Choices) -> Choices:
         raise InputError("The text and the groups need a column each, but one column was chosen twice.")
     spare = [column for heading, column in table.columns.items() if heading not in used]
     dated = [group.column for group in groups if group.periods is not None or table.columns[group.column].is_date]
+    # Countries merged into regions are still the speakers.
+    merged = [table.columns[grouping.column] for grouping in groups if grouping.merge]
     likely = {
-        "speaker": suggested_speaker(spare),
+        "speaker": suggested_speaker(spare + merged),
         "date": dated[0] if dated else suggested_date(spare),
         "name": suggested_name(spare),
     }

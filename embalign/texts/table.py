@@ -73,6 +73,8 @@ class TextTable:
         """For a table with a text column for each group: a row for each text, with its heading in "column"."""
         headings = [self.heading(heading) for heading in headings]
         others = self.cells.drop(columns=[*headings, "column", "text"], errors="ignore")
+        if "document" not in others:
+            others["document"] = "Row " + (others.index + 1).astype("str")
         parts = [others.assign(column=heading, text=self.cells[heading]) for heading in headings]
         return TextTable(pd.concat(parts, ignore_index=True), self.notes)
 

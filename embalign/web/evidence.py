@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from html import escape
 
 import pandas as pd
 import streamlit as st
@@ -11,13 +12,16 @@ from embalign.compute.evidence import SharedTexts, shared_texts, why_no_texts
 from embalign.report.spreadsheets import FORMATS
 from embalign.store.items import Item
 from embalign.store.workspace import Workspace
+from embalign.texts.concordance import Passage
 from embalign.texts.quotations import Quoted
 from embalign.web import downloads
 from embalign.web.exhibits import show_downloads
 from embalign.web.progress import section
-from embalign.web.text import plain
+from embalign.web.text import SIDE_MARKS, plain
 
 _PASSAGES = 4
+_QUOTATION_STYLE = "margin: 0 0 1rem; padding-inline-start: 0.75rem; border-inline-start: 3px solid #8886"
+_MARK_STYLE = "background: #f0c00055; color: inherit; font-weight: 600; padding: 0"
 _MOST_DOWNLOADED = 20_000
 
 
@@ -28,9 +32,10 @@ def quotations_panel(workspace: Workspace, a: Item, b: Item, word: str) -> None:
         st.caption(plain(f"There are no quotations. {why_no_texts(workspace, a, b)}"))
         return
     sides = quotations.quoted(texts, word, _PASSAGES)
-    for column, space, side in zip(st.columns(2, gap="medium"), (a, b), sides, strict=True):
+    labels = [f"{mark} {plain(space.name)}" for mark, space in zip(SIDE_MARKS, (a, b), strict=True)]
+    for column, label, side in zip(st.columns(2, gap="medium"), labels, sides, strict=True):
         with column:
-            _passages(space.name, word, side)
+            _passages(label, word, side)
     st.caption(
         "These passages were chosen because they differ most from the other side's, so they overstate the difference. "
         "The concordance shows what is typical."
@@ -38,28 +43,31 @@ def quotations_panel(workspace: Workspace, a: Item, b: Item, word: str) -> None:
     fold = st.expander("Concordance: every use", key="concordance", on_change="rerun")
     if fold.open:
         with fold, section():
-            _concordance(texts, (a.name, b.name), word)
+            _concordance(texts, labels, word)
 
 
-def _passages(name: str, word: str, side: Quoted) -> None:
+def _passages(label: str, word: str, side: Quoted) -> None:
     if not side.uses:
-        st.markdown(f"**{plain(name)}** never uses “{plain(word)}”.")
+        st.markdown(f"{label} never uses “{plain(word)}”.")
         return
     uses, documents = f"{side.uses:,} use{'s' * (side.uses > 1)}", f"document{'s' * (side.documents > 1)}"
-    st.markdown(f"**{plain(name)}** :gray[· {uses} in {side.documents:,} {documents}]")
+    st.markdown(f"{label}: {uses} in {side.documents:,} {documents}")
     if side.telling_words:
         st.caption(plain(f"More often beside: {', '.join(side.telling_words)}"))
-    for passage in side.passages:
-        before, after = plain(passage.before) + " " * passage.before.endswith(" "), plain(passage.after)
-        st.markdown(
-            f"> \u2060{before}\u2060:orange-background[**\u2060{plain(passage.word)}\u2060**]\u2060"
-            f"{' ' * passage.after.startswith(' ')}{after}  \n> :small[:gray[{plain(passage.source)}]]"
-        )
+    st.html("".join(map(_quotation, side.passages)))
 
 
-def _concordance(texts: SharedTexts, names: tuple[str, str], word: str) -> None:
+def _quotation(passage: Passage) -> str:
+    """HTML, because Markdown needs invisible escapes that would be copied into papers, and cannot run right to left."""
+    before, word, after, source = map(escape, (passage.before, passage.word, passage.after, passage.source))
+    return (
+        f'<blockquote dir="auto" style="{_QUOTATION_STYLE}">{before}<mark style="{_MARK_STYLE}">{word}</mark>{after}'
+        f'<br><small style="opacity: 0.75">{source}</small></blockquote>'
+    )
+
+
+def _concordance(texts: SharedTexts, labels: list[str], word: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        labels = [plain(name) + "\u2060" * side for side, name in enumerate(names)]
         side = st.segmented_control("Side", [0, 1], default=0, required=True, format_func=labels.__getitem__)
         near = st.text_input("Only beside the word", width=200, help=f"Within {quotations.NEAR} words.").strip()
         group = texts.groups[side]

@@ -5,7 +5,7 @@ from tests.speeches import speeches
 
 def test_from_a_spreadsheet_to_a_finding_with_quotations(visitor, new_visitor, tmp_path):
     table = speeches()
-    table["text"] = table["text"].str.replace(" bank ", " <3 *bank* $1 [=](x) ")
+    table["text"] = table["text"].str.replace(" bank ", " <3 *bank* $1 <img src=x> ")
     pd.concat([table, table[:1]]).to_excel(tmp_path / "speeches.xlsx", index=False)
     visitor.open("texts").upload(tmp_path / "speeches.xlsx").wait_for("Train and compare")
     assert visitor.cells()[:2] == ["Left", "42"]
@@ -13,12 +13,19 @@ def test_from_a_spreadsheet_to_a_finding_with_quotations(visitor, new_visitor, t
     assert "Column “speaker” tells who produced" in visitor.text
 
     visitor.click("Train and compare").page.wait_for_url("**/misaligned*")
-    visitor.settle().go("Word").wait_for("In the texts")
+    assert "Left compared with Right" in visitor.settle().text
+    visitor.go("Word").type("Word", "bank").wait_for("In the texts")
     quotation = visitor.main.locator("blockquote").first
-    assert "<3 *bank* $1 [=](x) river" in quotation.inner_text().replace("\u2060", "")
-    assert quotation.locator("strong").inner_text().strip("\u2060") == "bank"
+    assert "<3 *bank* $1 <img src=x> river" in quotation.inner_text()
+    assert quotation.locator("mark").inner_text() == "bank"
     visitor.click("Concordance: every use").wait_for("Download all")
-    assert "speeches.xlsx" not in new_visitor().open("texts").text
+    lines = visitor.fetch(visitor.main.get_by_role("link", name="CSV").last).decode().splitlines()
+    assert len(lines) - 1 == table.loc[table["party"] == "Left", "text"].str.count("bank").sum()
+
+    link = visitor.click("Share").click("Make the link").field("Link").input_value()
+    recipient = new_visitor().open(link.removeprefix(f"{visitor.server.url}/")).wait_for("In the texts")
+    assert "more than noise" in recipient.text and "has not shared them" in recipient.text
+    assert "member" not in recipient.text and "speeches.xlsx" not in recipient.go("Texts").text
 
 
 def test_an_encoding_and_the_order_of_dates_are_asked_for(visitor, tmp_path):

@@ -5,15 +5,21 @@ from itertools import count
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from embalign.compute import texts
 from embalign.texts.columns import Column
 from embalign.texts.filters import Filter
 from embalign.texts.grouping import Grouping, Periods, parse_cuts
-from embalign.texts.selection import Choices
+from embalign.texts.selection import Choices, completed
 from embalign.web.text import plain
 
 _MOST_LISTED_VALUES = 2000
+_LONGEST_LABEL = 200
+_WHO = (
+    "The speaker, author, account or outlet. Documents by one speaker are alike, and a test that takes them for "
+    "independent finds differences that are not there."
+)
 _PERIODS = {
     "cuts": "Cut at chosen dates",
     "month": "Months",
@@ -51,29 +57,30 @@ class Form:
         )
 
 
-def main_choices(form: Form) -> Choices:
-    """The row of columns, and below it the periods where a group column holds dates."""
-    headings, slots = list(form.columns), st.columns([2, 2, 2, 3])
+def chosen(form: Form) -> tuple[Choices, DeltaGenerator]:
+    """The choices, and the row of folded settings, to which the page adds its own."""
+    slots = st.columns([2, 2, 2, 3])
     with slots[0]:
-        text = form.column("Text column", headings, form.initial.text)
-    spare = [heading for heading in headings if heading != text]
+        text = form.column("Text column", list(form.columns), form.initial.text)
+    others = [heading for heading in form.columns if heading != text]
+    others = [heading for heading in others if form.columns[heading].mean_length < _LONGEST_LABEL] or others
     with slots[1]:
-        first = form.column("Groups from", spare, form.initial.groups[0].column)
+        first = form.column("Groups from", others, form.initial.groups[0].column)
     with slots[2]:
-        others = [heading for heading in spare if heading != first]
-        second = form.column("Crossed with", others, "", "Nothing", help="For groups such as party by period.")
-    groups = tuple(_grouping(form, heading) for heading in (first, second) if heading)
-    likely = texts.with_likely_columns(form.source, Choices(text=text, groups=groups))
+        rest = [heading for heading in others if heading != first]
+        second = form.column("Crossed with", rest, "", "Nothing", help="For groups such as party by period.")
+    groups = [_grouping(form, heading) for heading in (first, second) if heading]
+
+    folds = st.container(horizontal=True)
+    with folds.popover("Merge groups", disabled=all(grouping.periods is not None for grouping in groups)):
+        merged = [_merged(form, grouping) for grouping in groups]
+    with folds.popover("Filter rows"):
+        filters = _filters(form) + tuple(rule for _, rules in merged for rule in rules)
+    choices = Choices(text=text, groups=tuple(grouping for grouping, _ in merged), filters=filters)
     with slots[3]:
-        speaker = form.column(
-            "Who produced each document?",
-            spare,
-            likely.speaker,
-            "Each has a different author",
-            help="The speaker, author, account or outlet. Documents by one speaker are alike, and a test that takes "
-            "them for independent finds differences that are not there.",
-        )
-    return likely.model_copy(update={"speaker": speaker})
+        likely = completed(texts.open_table(form.source), choices).speaker
+        speaker = form.column("Who produced each document?", others, likely, "Each has a different author", help=_WHO)
+    return choices.model_copy(update={"speaker": speaker, "day_first": _day_first(form, choices)}), folds
 
 
 def _grouping(form: Form, heading: str) -> Grouping:
@@ -96,7 +103,7 @@ def _grouping(form: Form, heading: str) -> Grouping:
     return Grouping(column=heading, periods=periods)
 
 
-def merged(form: Form, grouping: Grouping) -> tuple[Grouping, tuple[Filter, ...]]:
+def _merged(form: Form, grouping: Grouping) -> tuple[Grouping, tuple[Filter, ...]]:
     """The grouping with the values that the user joins, and a filter if the others are to be left out."""
     if grouping.periods is not None or form.columns[grouping.column].distinct > _MOST_LISTED_VALUES:
         return grouping, ()
@@ -117,7 +124,7 @@ def merged(form: Form, grouping: Grouping) -> tuple[Grouping, tuple[Filter, ...]
     return Grouping(column=grouping.column, merge=tuple(merge.items())), rules
 
 
-def filters(form: Form) -> tuple[Filter, ...]:
+def _filters(form: Form) -> tuple[Filter, ...]:
     initial = {rule.column: rule for rule in form.initial.filters}
     chosen = st.multiselect("Filter on", list(form.columns), list(initial), **form.keyed("filters"))
     return tuple(
@@ -141,7 +148,7 @@ def _filter(form: Form, column: Column, initial: Filter) -> Filter:
     return Filter(column=heading, **rule)
 
 
-def day_first(form: Form, choices: Choices) -> bool | None:
+def _day_first(form: Form, choices: Choices) -> bool | None:
     """Asked only where the dates decide groups or rows, and could be read either way."""
     dated = [grouping.column for grouping in choices.groups if grouping.periods is not None]
     dated += [rule.column for rule in choices.filters if (rule.low or rule.high) and form.columns[rule.column].is_date]

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from embalign.compute.training import KIND, first_view
+from embalign.compute.training import KIND, first_view, untrained
 from embalign.jobs import queue
 from embalign.jobs.plan import Plan
 from embalign.jobs.table import Job
@@ -15,6 +15,9 @@ _AWAITED = "texts:awaited"
 
 
 def start(plan: Plan) -> None:
+    for job in queue.jobs_of(view.workspace(), KIND):
+        if job.state == "failed":
+            queue.dismiss(view.workspace(), job)
     st.session_state[_AWAITED] = queue.submit(view.workspace(), plan).key
 
 
@@ -29,7 +32,7 @@ def show_jobs() -> None:
                     st.caption("You can close this tab. The job goes on, and its spaces will be in your library.")
         elif (study := first_view(queue.outputs(workspace, job))) is None:
             queue.dismiss(workspace, job)
-        elif st.session_state.get(_AWAITED) == job.key:
+        elif st.session_state.get(_AWAITED) == job.key and not untrained(workspace, study):
             _open(job, study)
             st.rerun()
         else:
@@ -37,6 +40,9 @@ def show_jobs() -> None:
                 st.markdown(f":material/check_circle: {plain(job.title)} has finished.", width="stretch")
                 st.button("See what differs", key=f"open:{job.id}", type="primary", on_click=_open, args=[job, study])
                 st.button("Dismiss", key=f"dismiss:{job.id}", on_click=queue.dismiss, args=[workspace, job])
+            if reasons := untrained(workspace, study):
+                lead = f"Groups that got no space: {len(reasons):,}."
+                st.warning("\n\n".join(map(plain, [lead, *reasons[:5]])), icon=":material/warning:")
 
 
 def _open(job: Job, study: Study) -> None:

@@ -35,8 +35,10 @@ def workbook_sheets(path: Path, name: str) -> dict[str, Rows]:
 
     try:
         with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-            sheets = {title: book.get_sheet_by_name(title).to_python() for title in book.sheet_names}
+            book = CalamineWorkbook.from_filelike(file)
+            sheets = {
+                title: book.get_sheet_by_name(title, load_merged_cells=False).to_python() for title in book.sheet_names
+            }
     except CalamineError:
         raise InputError(
             f"{name} is not a workbook that can be read: it may be another kind of document, damaged, or protected "

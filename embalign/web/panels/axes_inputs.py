@@ -18,8 +18,6 @@ from embalign.web.progress import working
 from embalign.web.text import plain
 from embalign.web.widgets import bound, choice
 
-_EDITED = "(your words)"
-
 
 def axis_inputs(setup: Setup, which: str, label: str) -> None:
     """A list of ready and saved axes, and the editor, for the "first" or "second" axis."""
@@ -28,7 +26,8 @@ def axis_inputs(setup: Setup, which: str, label: str) -> None:
     saved = {f"Saved: {item.name}": item for item in view.workspace().own("axis")}
     options = {name: saved_definition(item) for name, item in saved.items()}
     options |= {name: ready_definition(name) for name in ready_axes()}
-    current = next((name for name, option in options.items() if option == definition), definition.name + " " + _EDITED)
+    unlisted = "(your words)" if view.study().get(path) != AxisDefinition() else "(a wide contrast, computed)"
+    current = next((name for name, option in options.items() if option == definition), f"{definition.name} {unlisted}")
     key = f"choose:{path}"
 
     def choose() -> None:

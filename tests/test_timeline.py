@@ -72,6 +72,16 @@ def test_periods_that_write_words_differently_are_matched():
     assert table.neighbours[1][0].endswith("_NOUN")
 
 
+def test_an_alphabetical_file_without_counts_has_no_rank_and_no_say_in_what_is_frequent():
+    counted, order = observed(meanings(), 0), np.argsort(WORDS)
+    alphabetical = Space(sorted(WORDS), observed(meanings(), 1).vectors[order])
+    collection = Collection({"1900": counted, "1910": alphabetical})
+    table = embalign.timeline({"1900": counted, "1910": alphabetical}, "w9")
+    assert (list(table.present), list(table["rank"].isna())) == ([True, True], [False, True])
+    assert list(collection.shared_rows(20)[0]) == list(collection.frequent_rows[0, :20]) == list(range(20))
+    assert "alphabetically" in Collection({"1900": alphabetical, "1910": alphabetical}).notes[0]
+
+
 def test_a_word_of_a_small_period_is_found_in_any_case_and_suggested():
     spaces = {"1900": on_circle("", nation=0, state=5, people=10), "2000": on_circle("", nation=0, internet=5)}
     assert list(embalign.timeline(spaces, "Internet").neighbours) == [[], ["nation"]]

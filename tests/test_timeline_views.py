@@ -41,7 +41,7 @@ def test_two_tiny_spaces_without_counts_give_a_result_or_a_message(workspace, tm
     spaces = {str(n): Space(words, meanings(n, words), name=str(n)) for n in (1990, 2000)}
     study = stored(workspace, tmp_path, spaces, **{"timeline.view": view})
     if view in ("neighbours", "distance", "similarity"):
-        assert "=1+1" in timeline.shown(workspace, study).exhibits[0].numbers.to_csv()
+        assert "=1+1" in timeline.shown(workspace, study).exhibits[-1].frame.to_csv()
     else:
         with pytest.raises(InputError, match=r"share 4 words|at least one word at each pole"):
             timeline.shown(workspace, study)

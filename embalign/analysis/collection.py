@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from embalign.analysis.frequency import is_sorted
 from embalign.analysis.matching import match
 from embalign.analysis.periods import in_order
 from embalign.analysis.spelling import Forms, Spelling, find, word_array
@@ -68,6 +69,19 @@ class Collection:
         return words if self._spelling is None else self._spelling.keys(word_array(words)).to_pylist()
 
     @cached_property
+    def knows_frequency(self) -> list[bool]:
+        """For each space, whether it has counts, or else a row order that can stand for them."""
+        return [space.counts is not None or not is_sorted(space) for space in self.spaces]
+
+    @property
+    def notes(self) -> list[str]:
+        unknown = (
+            "These spaces have no counts and list their words alphabetically, so nobody can tell which words are "
+            "frequent. The first words stand in for them. Upload the spaces with their counts if you can."
+        )
+        return [] if any(self.knows_frequency) else [unknown]
+
+    @cached_property
     def frequent_rows(self) -> Rows:
         """(spaces, words) the rows of the 20,000 words that are most frequent across the spaces, in that order."""
         words = self._pool.vocabulary.array[:FREQUENT]
@@ -86,6 +100,7 @@ class Collection:
                 f"“{self.labels[self._odd_one_out()]}” has the fewest in common with the others: leave it out."
             )
         ranks = np.array([np.argsort(space.by_frequency)[own] for space, own in zip(self.spaces, shared, strict=True)])
+        ranks = ranks[self.knows_frequency] if any(self.knows_frequency) else ranks
         order = np.lexsort((ranks.min(axis=0), np.round(np.log1p(ranks).sum(axis=0), 9)))
         return shared[:, order[:limit]]
 
@@ -100,6 +115,8 @@ class Collection:
         keys = [top if self._spelling is None else self._spelling.keys(top) for top in tops]
         pooled = pc.dictionary_encode(pa.concat_arrays(keys))
         weight = np.concatenate([np.log(2 * FREQUENT / np.arange(1, len(top) + 1)) for top in tops])
+        if any(self.knows_frequency):
+            weight *= np.repeat(self.knows_frequency, [len(top) for top in tops])
         words = pooled.dictionary.take(np.argsort(-np.bincount(pooled.indices.to_numpy(), weight), kind="stable"))
         return Space(Vocabulary(words), np.empty((len(words), 0)), name=f"Each of the {len(self)} spaces")
 

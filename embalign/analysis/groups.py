@@ -112,6 +112,7 @@ def from_whole(collection: Collection, scores: Sequence[NDArray[np.float64]], re
     return GroupMatrix(
         labels=[str(label) for label in collection.labels],
         recipe=recipe,
+        notes=collection.notes,
         sizes=[None if space.counts is None else int(space.counts.sum()) for space in collection.spaces],
         **_cells(len(collection), whole_pairs(collection), scores),
     )

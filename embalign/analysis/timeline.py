@@ -17,7 +17,7 @@ def timeline(spaces: Spaces, words: str | Sequence[str], k: int = 10) -> pd.Data
 
     `spaces` maps each period's label to its space, or lists spaces that are named for their periods. Columns:
 
-    - word, period
+    - word, period, present
     - neighbours: the k nearest words, nearest first; empty where the period lacks the word
     - jaccard: their overlap with those of the period before; NaN where either period lacks the word
     - arrivals, departures: the neighbours that the period before did not have, and those that only it had
@@ -46,17 +46,18 @@ def neighbour_timeline(collection: Collection, words: Sequence[str], k: int = 10
 
 
 def frequencies(collection: Collection, rows: Rows) -> dict[str, pd.Series]:
-    """One word's count, count per million and rank in each period. Missing, never zero, where it has no vector."""
+    """Whether each period has a word, and its count, count per million and rank: missing, never zero, if unknown."""
     counts, shares, ranks = (np.full(len(collection), np.nan) for _ in range(3))
     for period in np.flatnonzero(rows != MISSING):
         space, row = collection.spaces[period], rows[period]
         if space.counts is None:
-            ranks[period] = row + 1
+            ranks[period] = row + 1 if collection.knows_frequency[period] else np.nan
         else:
             counts[period] = space.counts[row]
             shares[period] = 1e6 * counts[period] / max(space.counts.sum(), 1)
             ranks[period] = 1 + np.count_nonzero(space.counts > counts[period])
     return {
+        "present": pd.Series(rows != MISSING),
         "count": pd.Series(counts, dtype="Int64"),
         "per_million": pd.Series(shares),
         "rank": pd.Series(ranks, dtype="Int64"),

@@ -124,7 +124,7 @@ def _axis(workspace: Workspace, span: Following, words: Words, settings: Timelin
 def _changed(workspace: Workspace, span: Following) -> Shown:
     steps, first, last = (bands_of(workspace, span.members, period) for period in (None, 0, len(span.members) - 1))
     table = course.changed_table(_most_changed(span, steps, first, last))
-    return Shown([changed_figure(span.periods, table), table], _problems(steps))
+    return Shown([changed_figure(span.periods, table), table], span.collection.notes + _problems(steps))
 
 
 def _problems(*bands: Bands) -> list[str]:

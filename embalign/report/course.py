@@ -124,7 +124,7 @@ def _figure(periods: Periods, table: pd.DataFrame, values: pd.Series, *, axis: d
             "yaxis": axis | {"domain": [0.29, 1], "zeroline": False},
             "yaxis2": bar_axis | {"domain": [0, 0.21], "showgrid": False, "nticks": 3},
             "barmode": "overlay",
-            "annotations": _absences(periods, table["rank"].isna()),
+            "annotations": _absences(periods, ~table["present"]),
         },
         numbers=numbers.dropna(axis="columns", how="all"),
         **text,
@@ -133,6 +133,8 @@ def _figure(periods: Periods, table: pd.DataFrame, values: pd.Series, *, axis: d
 
 def _frequency(periods: Periods, table: pd.DataFrame) -> tuple[Trace, dict[str, Any]]:
     trace = {"x": periods.x, "yaxis": "y2", "marker": {"color": MUTED}, "hoverinfo": "y", "showlegend": False}
+    if table["rank"].isna().all():
+        return trace | {"type": "scatter", "y": table["rank"]}, {"showticklabels": False, "zeroline": False}
     if table["count"].notna().sum() < table["rank"].notna().sum():
         points = {"type": "scatter", "mode": "markers", "y": table["rank"]}
         return trace | points, {"title": {"text": "Rank"}, "autorange": "reversed", "zeroline": False}

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -136,6 +137,17 @@ def test_with_a_full_database_pages_and_deletion_go_on(workspace):
     assert workspace.own("study") == [] and workspace.own("space") == [space]
     workspace.delete(space)
     assert not space.folder.exists()
+
+
+def test_deletion_on_a_full_disk_takes_its_room_from_the_reserve(workspace, monkeypatch):
+    reserve = workspace.store.home / "reserve"
+    workspace.store.clear_leftovers()
+    workspace.delete(add_space(workspace))
+    assert reserve.stat().st_size > 1_000_000
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
+    workspace.delete(add_space(workspace))
+    workspace.store.clear_leftovers()
+    assert not reserve.exists()
 
 
 def test_leftovers_of_a_killed_process_go_and_live_work_stays(workspace):

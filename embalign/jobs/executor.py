@@ -95,9 +95,10 @@ class Executor:
 
     def _next(self, lane: Lane, reserved: bool) -> _Active | None:
         """A reserved runner takes only the results that pages wait for, which hours of training must not hold up."""
+        if reserved:
+            return next((active for active in self._in_turn(lane) if active.job.kind == "result"), None)
         going = Counter(a.job.owner for a in self._active.values() if a.running and a.job.plan.lane == lane)
-        allowed = (a for a in self._in_turn(lane) if a.running or going[a.job.owner] < self._running_jobs)
-        return next((active for active in allowed if not reserved or active.job.kind == "result"), None)
+        return next((a for a in self._in_turn(lane) if a.running or going[a.job.owner] < self._running_jobs), None)
 
     def _serve(self, lane: Lane, runner: Runner, reserved: bool) -> None:
         while True:

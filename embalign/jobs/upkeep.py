@@ -12,6 +12,8 @@ from embalign.store.items import is_operator
 from embalign.store.retention import DAY, expire
 from embalign.store.store import Store
 
+Chore = Callable[[Store], None]
+
 _MAX_ATTEMPTS = 3
 _EVERY_SECONDS = 120
 
@@ -38,15 +40,16 @@ def resume_interrupted(store: Store) -> None:
                 executor.add(job)
 
 
-def tidy(store: Store, *more_chores: Callable[[Store], None]) -> None:
-    for chore in (Store.clear_leftovers, expire, resume_interrupted, _forget_old_failures, *more_chores):
+def tidy(store: Store, *more_chores: Chore) -> None:
+    chores: list[Chore] = [Store.clear_leftovers, expire, resume_interrupted, _forget_old_failures, *more_chores]
+    for chore in chores:
         try:
             chore(store)
         except Exception:
             logging.getLogger(__name__).exception("Upkeep failed in %s, and will be tried again", chore.__name__)
 
 
-def keep_tidy(store: Store, *more_chores: Callable[[Store], None]) -> threading.Event:
+def keep_tidy(store: Store, *more_chores: Chore) -> threading.Event:
     """Tidy now, and then regularly until the returned event is set."""
     stop = threading.Event()
 

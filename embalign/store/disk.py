@@ -12,6 +12,7 @@ from embalign.errors import InputError
 
 # numpy reports a full disk without an error number.
 _NUMPY_FULL = re.compile(r"requested and \d+ written|Not enough free space")
+_RESERVE = 4_000_000
 
 
 class DiskFull(InputError):
@@ -27,6 +28,17 @@ def explaining_full_disk() -> Iterator[None]:
         if error.errno in (errno.ENOSPC, errno.EDQUOT) or _NUMPY_FULL.search(str(error)):
             raise DiskFull from error
         raise
+
+
+def keep_reserve(home: Path) -> None:
+    """Deleting needs a little room in the database's log, so a file holds some back for when the disk is full."""
+    if not (home / "reserve").exists() and shutil.disk_usage(home).free > 2 * _RESERVE:
+        (home / "reserve").write_bytes(os.urandom(_RESERVE))
+
+
+def spend_reserve(home: Path) -> None:
+    if shutil.disk_usage(home).free < _RESERVE // 4:
+        (home / "reserve").unlink(missing_ok=True)
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -6,14 +6,14 @@ import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from embalign.settings import Settings
 from embalign.store.database import FILE, Database
-from embalign.store.disk import discard, explaining_full_disk, folder_size, link_folder
+from embalign.store.disk import discard, explaining_full_disk, folder_size, keep_reserve, link_folder, spend_reserve
 from embalign.store.items import TRANSIENT, Draft, Item, NotAvailable
 from embalign.store.quotas import check_disk
 
@@ -106,6 +106,7 @@ class Store:
 
     def remove(self, keys: Sequence[str], *, sparing_job: str = "") -> None:
         """Remove these items, whatever was derived from them, and the links, views and jobs that name them."""
+        spend_reserve(self.home)
         with self.database.transaction():
             doomed = self.select(
                 "key IN (WITH RECURSIVE doomed(key) AS (SELECT value FROM json_each(?) "
@@ -141,10 +142,15 @@ class Store:
             self._discard_after_commit(self.jobs, set(job_ids))
 
     def _discard_after_commit(self, parent: Path, names: set[str]) -> None:
-        steps = [partial(listener, names) for listener in _listeners]
-        steps += [partial(discard, parent / name) for name in names]
-        for step in (*steps, self.database.scrub) if names else ():
-            self.database.after_commit(step)
+        def forget() -> None:
+            for listener in _listeners:
+                listener(names)
+            for name in names:
+                discard(parent / name)
+            self.database.scrub()
+
+        if names:
+            self.database.after_commit(forget)
 
     def remove_owner(self, owner: str) -> None:
         with self.database.transaction():
@@ -177,6 +183,7 @@ class Store:
                     lock.unlink(missing_ok=True)
         for path in leftovers:
             discard(path)
+        keep_reserve(self.home)
 
 
 _open = cache(Store)

@@ -55,14 +55,14 @@ def whole_ranking(rows: pd.DataFrame, account: Account) -> Table:
         title="The ranking",
         frame=frame,
         words=("Word", "Becomes", *(column for column in lists if column in frame)),
-        formats={"Score": "%.2f", "Distance": "%.2f", "Overlap": "%.2f", "q": "%.2g"},
+        formats={"Score": "%.2f", "Distance": "%.2f", "Overlap": "%.2f", "q": "%.3f"},
         help={
             "Rank": "The place before any filter.",
             "Score": f"{SCALES[account.settings.measure]}.",
             "Becomes": f"The word of {target} used most as {source} uses this one. Empty if it is the same word.",
             "Mutual": "The match holds in both directions.",
             "q": "The share of false findings to expect if this word and all clearer ones are reported. "
-            "Empty where too few speakers or documents use the word.",
+            "0.000 is below 0.0005. Empty where too few speakers or documents use the word.",
             "Distance": "Cosine distance after alignment: 0 is the same place, 1 is unrelated.",
             "Overlap": "Of the word's ten nearest neighbours in either space, the share that are so in both.",
         }
@@ -110,7 +110,7 @@ def _bars(rows: pd.DataFrame) -> dict[str, Any]:
         "y": rows["place"],
         "width": 0.84,
         "marker": {"color": FAINT},
-        "text": texts,
+        "text": [f"{text}\u2003" for text in texts],  # room for the mark at the bar's end
         "textposition": "inside",
         "insidetextanchor": "start",
         "textangle": 0,
@@ -132,7 +132,7 @@ def _neighbours(row: dict[str, Any], count: int) -> list[str]:
 def _by_evidence(rows: pd.DataFrame) -> list[tuple[pd.DataFrame, str, str, str]]:
     """Rows, their legend entry, and their marker's shape and fill."""
     if "q" not in rows:
-        return [(rows, "", "square", INK)]
+        return [(rows, "", "line-ns", INK)]
     return [
         (rows[rows["q"] < SIGNIFICANT], f"More than noise (q &lt; {SIGNIFICANT})", "square", INK),
         (rows[rows["q"] >= SIGNIFICANT], "Within noise", "square", GROUND),

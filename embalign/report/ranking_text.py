@@ -100,7 +100,7 @@ class Account:
         )
         return {
             "adjusted": "A score of 0 is as much change as is usual for a word of that frequency. With nothing but "
-            f"noise, the leading words of thousands still score 3 to 5.{many} {_FREQUENCY[self.basis]}",
+            f"noise, the leading words of thousands still score 4 to 6.{many} {_FREQUENCY[self.basis]}",
             "distance": "A distance of 0 is the same place in both spaces, and 1 is unrelated. Rare words lead this "
             "ranking even when nothing differs, because their vectors are noisy.",
             "overlap": "A score of 1 means that the word's ten nearest neighbours are all different. It needs no "

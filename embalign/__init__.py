@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from embalign.analysis.groups import similarity_matrix as similarity_matrix
     from embalign.analysis.timeline import timeline as timeline
     from embalign.analysis.weat import weat as weat
+    from embalign.compute.commands import from_library as from_library
     from embalign.errors import InputError as InputError
     from embalign.formats.loading import load as load
     from embalign.formats.loading import load_all as load_all
@@ -26,6 +27,7 @@ _HOMES = {
     "Space": "space",
     "align": "analysis.aligning",
     "axis": "analysis.axes",
+    "from_library": "compute.commands",
     "load": "formats.loading",
     "load_all": "formats.loading",
     "read_texts": "texts.reading",

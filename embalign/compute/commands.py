@@ -47,8 +47,13 @@ def in_library(name: str) -> Item:
     return found[0]
 
 
+def from_library(name: str) -> Space:
+    """A space of the library by its name, as `embalign list` shows it. The demo spaces are there too."""
+    return open_space(in_library(name))
+
+
 def space_named(name: str, encoding: str | None) -> Space:
-    return load(name, encoding=encoding) if Path(name).exists() else open_space(in_library(name))
+    return load(name, encoding=encoding) if Path(name).exists() else from_library(name)
 
 
 def item_named(workspace: Workspace, name: str, encoding: str | None) -> Item:

@@ -1,0 +1,13 @@
+"""Every benchmark at its usual size, each in a process of its own. `make bench` runs this."""
+
+import subprocess
+import sys
+
+TOPICS = "search loading ranking translation usage training texts axes timeline groups interfaces uploading hosting"
+
+failed = []
+for topic in sys.argv[1:] or TOPICS.split():
+    print(f"\n{topic}", flush=True)
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{topic}"], check=False).returncode:
+        failed.append(topic)
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)

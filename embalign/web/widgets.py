@@ -46,6 +46,8 @@ def choice(label: str, path: str, names: Mapping[Any, str], *, widget: Any = Non
     if widget is st.segmented_control:
         options["required"] = True
     shown = {value: name if widget is st.selectbox else plain(name) for value, name in names.items()}
+    # The browser sends back a label, so a widget whose labels change must be a new widget.
+    options.setdefault("key", f"setting:{path}:{hash(tuple(shown.values()))}")
     current = view.study().get(path)
     fallback = None if current in names else next(iter(names))
     return bound(widget, label, path, shown=fallback, options=list(names), format_func=shown.get, **options)

@@ -25,7 +25,7 @@ def table_rows(member: Member, encoding: str | None, notes: list[str]) -> pd.Dat
     book = workbook_sheets(member.path, name) or {"": []}
     fullest = sheets.tidy(next(iter(book.values())), name)
     headings = {labels.key(heading) for row in fullest[:1] for heading in row}
-    frames = {}
+    frames: dict[str, pd.DataFrame] = {}
     for title, rows in book.items():
         if not frames or any(2 * len(headings & set(map(labels.key, row))) > len(headings) for row in rows[:20]):
             frames[title] = _under_header(sheets.rows_as_table(sheets.tidy(rows, name)), name, notes)

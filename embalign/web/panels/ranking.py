@@ -24,7 +24,7 @@ def controls(names: Names, found: Evidence) -> None:
         choice("Rank by", "ranking.measure", MEASURES, widget=st.selectbox)
         directions = {False: "{} → {}".format(*names), True: "{1} → {0}".format(*names)}
         # The browser answers with the label, so new labels need a new widget.
-        choice("Direction of matches", "ranking.reverse", directions, widget=st.selectbox, key=f"direction:{names}")
+        choice("Direction of matches", "ranking.reverse", directions, widget=st.selectbox)
         for label, icon, fill in (("Filters", "filter_list", _filters), ("Settings", "tune", _settings)):
             # Widgets in a closed popover would miss changes to the study, so they are drawn only when it is open.
             popover = st.popover(label, icon=f":material/{icon}:", key=f"ranking-{icon}", on_change="rerun")

@@ -9,6 +9,7 @@ from embalign.web import view
 from embalign.web.exhibits import show_figure, show_table
 from embalign.web.panels.comparison import trusted_comparison
 from embalign.web.panels.ranking import controls, test_summary
+from embalign.web.panels.variants import match_spellings, point_to_spellings
 from embalign.web.progress import working
 from embalign.web.text import plain
 from embalign.web.widgets import choice
@@ -28,8 +29,9 @@ def show_ranking() -> None:
     for reason in listed.left_out:
         st.warning(plain(reason))
     test_summary(listed.account, found)
+    point_to_spellings(comparison)
     show_figure(ranking.figure(listed))
-    st.caption(plain(listed.account.reading))
+    st.caption(plain(f"{listed.account.reading} Click a word for its evidence."))
     with working("Finding every word's match and neighbours…"):
         table = ranking.table(view.workspace(), listed)
         narrow = {name: st.column_config.Column(help=table.help[name], width=240) for name in table.words[2:]}
@@ -58,6 +60,7 @@ elif question == "frequency":
         "because one long document can supply all the uses of a word.",
     )
 else:
+    match_spellings(comparison_of(view.workspace(), view.study()))
     side_by_side(
         keyness.one_sided(comparison_of(view.workspace(), view.study())),
         "A space leaves out its rarest words, so the other side may have used these a few times.",

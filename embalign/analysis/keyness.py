@@ -5,6 +5,7 @@ import pandas as pd
 
 from embalign.analysis.matching import Matching
 from embalign.errors import InputError
+from embalign.search import Rows
 from embalign.vocabulary import MISSING
 
 # The prior is worth this share of the pooled text.
@@ -42,9 +43,14 @@ def log_odds(matching: Matching) -> pd.DataFrame:
     return table.sort_values("z", ascending=False, kind="stable", ignore_index=True)
 
 
+def unshared_rows(matching: Matching, side: int) -> Rows:
+    """The rows of one space (0 or 1) whose words the other lacks, most frequent first."""
+    rows = (matching.a, matching.b)[side].by_frequency
+    return rows[matching.partners[side][rows] == MISSING]
+
+
 def only_in(matching: Matching, side: int) -> pd.DataFrame:
     """The words of one space (0 or 1) that the other lacks, most frequent first: word and, where known, count."""
-    space = (matching.a, matching.b)[side]
-    rows = space.by_frequency[matching.partners[side][space.by_frequency] == MISSING]
+    space, rows = (matching.a, matching.b)[side], unshared_rows(matching, side)
     table = pd.DataFrame({"word": space.vocabulary.array.take(rows).to_pandas()})
     return table if space.counts is None else table.assign(count=space.counts[rows])

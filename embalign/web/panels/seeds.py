@@ -32,7 +32,9 @@ def seed_inputs() -> None:
             with expert:
                 _expert_settings()
     if source == "own":
-        list_input("Words, or a pair on each line", "seeds.own", "the, of, and\nor: house casa", st.columns(2))
+        list_input(
+            "Words, or a pair on each line", "seeds.own", "the, of, and\nor a dictionary: house = casa", st.columns(2)
+        )
 
 
 def list_input(label: str, path: str, placeholder: str, places: Sequence[Any] = ()) -> None:
@@ -50,7 +52,16 @@ def list_input(label: str, path: str, placeholder: str, places: Sequence[Any] = 
         else:
             widgets.bound(st.text_area, label, path, placeholder=placeholder, height=96)
     with uploaded:
-        widgets.list_file("Or a text file or spreadsheet", path, take)
+        widgets.list_file("Or upload a text file or spreadsheet", path, take)
+
+
+def variants_input() -> None:
+    list_input("Spellings to treat as one word", "seeds.variants", "colour = color")
+
+
+def dictionary_button() -> None:
+    """Opens the Seeds page at the box that takes a dictionary."""
+    st.button("Add a dictionary", on_click=view.go, args=["seeds", {"seeds.source": "own"}], icon=":material/book_2:")
 
 
 def remover(table: Table) -> dict[str, Callable[[pd.Series], None]]:
@@ -80,4 +91,4 @@ def _expert_settings() -> None:
     )
     widgets.bound(st.toggle, "Add the automatic seeds to mine", "seeds.add_automatic")
     widgets.bound(st.toggle, "My pairs have the second space's word first", "seeds.swapped")
-    list_input("Spellings to treat as one word", "seeds.variants", "colour color")
+    variants_input()

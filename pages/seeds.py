@@ -18,7 +18,13 @@ with st.spinner("Aligning the two spaces…", show_time=True):
     quality = pair.quality
 
 alerts = {"good": st.success, "fair": st.info, "chance": st.error}
-alerts.get(quality.verdict, st.warning)(plain(quality.summary))
+with st.container(horizontal=True, vertical_alignment="center"):
+    alerts.get(quality.verdict, st.warning)(plain(quality.summary))
+    if not quality.no_better_than_chance:
+        label, page = (
+            ("See which words differ", "misaligned") if pair.same_language else ("Translate words", "translate")
+        )
+        st.button(label, on_click=view.go, args=[page], icon=":material/arrow_forward:", icon_position="right")
 if pair.is_underdetermined:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(

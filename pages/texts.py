@@ -22,7 +22,7 @@ if (chosen := chosen_texts()) is None:
 form, name = chosen
 choices, folds = texts_choices.chosen(form)
 with folds:
-    with st.popover("Words"):
+    with st.popover("Words and spellings"):
         tokenising = texts_settings.tokenising(form)
     with st.popover("Training"):
         training = texts_settings.training(form)

@@ -8,7 +8,7 @@ from embalign.web import view
 from embalign.web.evidence import quotations_panel
 from embalign.web.exhibits import show_figure, show_table
 from embalign.web.panels.comparison import trusted_comparison
-from embalign.web.progress import working
+from embalign.web.progress import section, working
 from embalign.web.text import plain
 from embalign.web.widgets import bound
 
@@ -49,15 +49,19 @@ if counts := results.counts(comparison, word):
 if aligned:
     with right, working("Drawing the map…"):
         show_figure(results.word_map(comparison, word))
-    for column, table in zip(st.columns(2, gap="medium"), results.matches(comparison, word), strict=False):
-        with column:
-            st.markdown(f"**{plain(table.title)}**")
-            show_table(table)
-    st.caption("Words that lie near everything are ranked lower than their similarity alone would put them.")
 
 with summary, working("Ranking the words…"):
     standing = results.standing(workspace, study, word) if aligned else None
     if standing:
         st.markdown(standing_in_words(standing))
 
-quotations_panel(workspace, comparison.a, comparison.b, word)
+with section():
+    quotations_panel(workspace, comparison.a, comparison.b, word)
+
+if aligned:
+    st.subheader("What the other side says in its place")
+    for column, table in zip(st.columns(2, gap="medium"), results.matches(comparison, word), strict=False):
+        with column:
+            st.markdown(f"**{plain(table.title)}**")
+            show_table(table)
+    st.caption("Words that lie near everything are ranked lower than their similarity alone would put them.")

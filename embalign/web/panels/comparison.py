@@ -5,6 +5,7 @@ import streamlit as st
 from embalign.compute.comparison import Comparison, comparison_of
 from embalign.errors import InputError
 from embalign.web import view
+from embalign.web.panels.seeds import dictionary_button
 from embalign.web.text import plain
 
 
@@ -28,4 +29,6 @@ def trusted_comparison() -> Comparison | None:
 
 def _point_to_seeds(reason: str) -> None:
     st.warning(plain(reason), icon=":material/link_off:")
-    st.button("Choose the seeds", on_click=view.go, args=["seeds"], key="choose-seeds", icon=":material/arrow_forward:")
+    with st.container(horizontal=True):
+        dictionary_button()
+        st.button("Choose the seeds", "choose-seeds", on_click=view.go, args=["seeds"], icon=":material/arrow_forward:")

@@ -29,7 +29,7 @@ def show_jobs() -> None:
             with st.container(border=True):
                 show_job(job)
                 if not job.ended:
-                    st.caption("You can close this tab. The job goes on, and its spaces will be in your library.")
+                    st.caption("You can close this tab. The job goes on, and its results will wait for you here.")
         elif (study := first_view(queue.outputs(workspace, job))) is None:
             queue.dismiss(workspace, job)
         elif st.session_state.get(_AWAITED) == job.key and not untrained(workspace, study):

@@ -11,6 +11,7 @@ from embalign.report.translation import MEANINGS, SHADE, as_text
 from embalign.web import progress, view, widgets
 from embalign.web.exhibits import show_figure, show_table
 from embalign.web.panels.comparison import trusted_comparison
+from embalign.web.panels.seeds import dictionary_button
 from embalign.web.text import plain
 
 
@@ -18,6 +19,10 @@ def ready_comparison() -> Comparison | None:
     """A trusted comparison, with the confidence learnt for the chosen direction."""
     comparison = trusted_comparison()
     if comparison:
+        if not (comparison.alignment.same_language or comparison.alignment.is_dictionary):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption("Only words that are spelled alike hold these two languages together.")
+                dictionary_button()
         with st.spinner("Learning how far to trust a translation…", show_time=True):
             comparison.alignment.translator(view.study().translate.reverse)
     return comparison
@@ -35,10 +40,9 @@ def words_view(comparison: Comparison) -> None:
         translator = comparison.alignment.translator(asked.reverse)
         if translator.reranker is None:
             st.caption(
-                "These are plain similarities. To learn a confidence, the seeds must be a dictionary of at least 100 "
-                "words: choose “My own” on the Seeds page."
+                "These are plain similarities. With a dictionary of at least 100 words, each translation gets a "
+                "confidence."
             )
-            st.button("Go to Seeds", on_click=view.go, args=["seeds"], icon=":material/arrow_forward:")
         if found.rare:
             st.caption(
                 plain(f"Far rarer than most seeds, so the confidence is untested: {', '.join(found.rare[:12])}.")

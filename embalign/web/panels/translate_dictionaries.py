@@ -57,11 +57,11 @@ def _reading(found: Evaluation) -> list[str]:
 def check_view(comparison: Comparison) -> None:
     with progress.working("Scoring each entry by a map that never saw it…"):
         table = dictionaries.checked(comparison)
-        show_table(table, actions=remover(table), height=420)
-        st.caption(
+        st.write(
             "Entries at the top look like words paired at random. Rare senses and words with many meanings come up "
-            "too, so read before you remove. A wrong entry of related meaning, such as an opposite, is not caught."
+            "too, so **read before you remove**. A wrong entry of related meaning, such as an opposite, is not caught."
         )
+        show_table(table, actions=remover(table), height=420)
     if unused := comparison.alignment.listed.unused:
         with st.expander(f"Not used: {len(unused):,} of the entries"):
             show_table(unused_seeds(comparison))

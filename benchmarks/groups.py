@@ -1,6 +1,6 @@
 """Groups: the time for a matrix of ten, and whether equal samples and their intervals can be believed.
 
-python -m benchmarks.groups [speed] [noise]
+python -m benchmarks.groups [speed] [noise] [--seeds 1]
 """
 
 import argparse
@@ -63,7 +63,7 @@ def speed() -> None:
         close_executors()
 
 
-def noise(seeds: range) -> None:
+def noise(seeds: list[int]) -> None:
     whole, equal, covered = [], [], []
     for seed in seeds:
         corpus = dealt(speeches(), [0.2, 0.2, 0.025, 0.025], seed)
@@ -85,11 +85,12 @@ def noise(seeds: range) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=["speed", "noise"], help="speed, noise")
-    parts = parser.parse_args().parts
-    if "speed" in parts:
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1])
+    options = parser.parse_args()
+    if "speed" in options.parts:
         speed()
-    if "noise" in parts:
-        noise(range(1, 4))
+    if "noise" in options.parts:
+        noise(options.seeds)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from embalign.analysis.frequency import is_sorted
 from embalign.analysis.matching import match
 from embalign.analysis.periods import in_order
 from embalign.analysis.spelling import Forms, Spelling, find, word_array
+from embalign.arguments import expect
 from embalign.errors import InputError
 from embalign.search import Rows
 from embalign.space import Space
@@ -95,9 +96,13 @@ class Collection:
         rows = np.array([np.arange(len(first)), *(match(first, other).partners[0] for other in self.spaces[1:])])
         shared = rows[:, (rows != MISSING).all(axis=0)]
         if shared.shape[1] < FEWEST_SHARED:
-            raise InputError(
-                f"Only {shared.shape[1]} words occur in every space, and at least {FEWEST_SHARED} are needed. "
+            remedy = (
                 f"“{self.labels[self._odd_one_out()]}” has the fewest in common with the others: leave it out."
+                if len(self) > 2
+                else "Compare larger spaces of one language."
+            )
+            raise InputError(
+                f"Only {shared.shape[1]} words occur in every space, and at least {FEWEST_SHARED} are needed. {remedy}"
             )
         ranks = np.array([np.argsort(space.by_frequency)[own] for space, own in zip(self.spaces, shared, strict=True)])
         ranks = ranks[self.knows_frequency] if any(self.knows_frequency) else ranks
@@ -132,9 +137,12 @@ class Collection:
 
 
 def _labelled(spaces: Spaces | Space) -> dict[str, Space]:
+    given = spaces.values() if isinstance(spaces, Mapping) else spaces
+    listed = list(given) if isinstance(given, Iterable) else [given]
+    for space in listed:
+        expect(space, Space, "load or embalign.train")
     if isinstance(spaces, Mapping):
         return dict(spaces)
-    listed = [spaces] if isinstance(spaces, Space) else list(spaces)
     labelled = {space.name: space for space in listed}
     if len(labelled) < len(listed):
         raise InputError("Several spaces have the same name. Give a dict from each period or group to its space.")

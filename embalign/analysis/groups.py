@@ -1,20 +1,20 @@
 """Who speaks most alike: every group against every other, on one vocabulary."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from embalign.analysis.axis_scale import t_95
 from embalign.analysis.collection import Collection, Spaces
 from embalign.analysis.equal_samples import Design
 from embalign.analysis.likeness import likeness, vocabulary_size
-from embalign.errors import InputError
+from embalign.arguments import validated
 from embalign.search import Rows
 from embalign.space import Space
 from embalign.study.many import Recipe
@@ -69,14 +69,10 @@ def similarity_matrix(spaces: Spaces | Corpus, **recipe: Any) -> pd.DataFrame:
     Options: `measure="overlap"` for the mean Jaccard overlap of ten neighbours, or `"khudabukhsh"` for the recipe of
     KhudaBukhsh et al. 2021; `words=5000`, the size of the vocabulary.
     """
-    try:
-        checked = Recipe(**recipe)
-    except ValidationError as error:
-        raise InputError(" ".join(f"{fault['loc'][0]}: {fault['msg']}." for fault in error.errors())) from None
-    whole = not isinstance(spaces, Corpus)
+    checked = validated(Recipe, recipe)
     matrix = equal_size_matrix(spaces, checked) if isinstance(spaces, Corpus) else whole_matrix(spaces, checked)
     table = matrix.frame().fillna(1.0)
-    if whole and isinstance(spaces, dict):  # labels such as years stay what they were
+    if isinstance(spaces, Mapping):  # labels such as years stay what they were
         given = {str(label): label for label in spaces}
         table = table.rename(index=given, columns=given)
     table.attrs = matrix.model_dump(exclude={"labels", "score"})

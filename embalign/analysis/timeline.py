@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from embalign.analysis.collection import Collection, Spaces
-from embalign.errors import InputError
+from embalign.arguments import as_words, expect_count
 from embalign.search import Rows
 from embalign.space import Space
 from embalign.vocabulary import MISSING
@@ -23,12 +23,11 @@ def timeline(spaces: Spaces, words: str | Sequence[str], k: int = 10) -> pd.Data
     - arrivals, departures: the neighbours that the period before did not have, and those that only it had
     - count, per_million: the word's frequency, where counts are known; rank: its place by frequency, from 1
     """
-    return neighbour_timeline(Collection(spaces), [words] if isinstance(words, str) else list(dict.fromkeys(words)), k)
+    return neighbour_timeline(Collection(spaces), as_words(words), k)
 
 
 def neighbour_timeline(collection: Collection, words: Sequence[str], k: int = 10) -> pd.DataFrame:
-    if k < 1:
-        raise InputError(f"k is {k}. Ask for at least one neighbour.")
+    expect_count(k, "k", "neighbour")
     rows = collection.require(words)
     found = [_neighbours(space, own, k) for space, own in zip(collection.spaces, rows, strict=True)]
     tables = [

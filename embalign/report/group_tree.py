@@ -7,6 +7,7 @@ from embalign.analysis.group_tree import Doubles, gaps, plane, tree
 from embalign.analysis.groups import GroupMatrix
 from embalign.report.exhibit import Figure, literal
 from embalign.report.groups import TITLES, basis
+from embalign.report.parts import row_axis
 from embalign.report.style import COLOURS, marker
 
 _METHOD = (
@@ -21,8 +22,9 @@ def closeness(matrix: GroupMatrix, name: str) -> list[Figure]:
     if len(matrix.labels) < 3:
         return []
     gap, subtitle = gaps(matrix), f"{literal(name)}: {basis(matrix)}"
+    score = TITLES[matrix.recipe.measure]
     ceiling = "their noise ceiling, as a share of it" if matrix.sample_tokens else "100%"
-    note = f"{TITLES[matrix.recipe.measure]}. The gap is how far two groups fall short of {ceiling}."
+    note = f"The gap is how far two groups' score falls short of {ceiling}. Score: {score[0].lower()}{score[1:]}."
     return [_tree(gap, matrix.labels, subtitle, note), _map(gap, matrix.labels, subtitle, note)]
 
 
@@ -37,7 +39,6 @@ def _tree(gap: Doubles, labels: list[str], subtitle: str, note: str) -> Figure:
         y += [y1, y1, y2, y2, None]
         nodes.append((100 * height, (y1 + y2) / 2, under1 + under2))
     line = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": {"color": COLOURS[0]}, "hoverinfo": "x"}
-    names = {"tickvals": range(len(labels)), "ticktext": [literal(labels[leaf]) for leaf in leaves]}
     return Figure(
         key="groups-tree",
         title="Close groups join first",
@@ -50,7 +51,7 @@ def _tree(gap: Doubles, labels: list[str], subtitle: str, note: str) -> Figure:
                 "ticksuffix": "%",
                 "range": [0, max(105 * joins[-1, 2], 1)],
             },
-            "yaxis": names | {"autorange": "reversed", "showgrid": False, "zeroline": False},
+            "yaxis": row_axis([literal(labels[leaf]) for leaf in leaves], showgrid=False),
         },
         height=_height(labels),
         numbers=pd.DataFrame(
@@ -64,12 +65,12 @@ def _map(gap: Doubles, labels: list[str], subtitle: str, note: str) -> Figure:
     flat = plane(gap)
     x, y = 100 * flat.points.T
     points = {"type": "scatter", "mode": "markers+text", "x": x, "y": y, "marker": marker(0), "hoverinfo": "text"}
-    across, up = ({"title": {"text": title}, "zeroline": False} for title in flat.axis_titles)
+    across, up = ({"title": {"text": title}, "ticksuffix": "%", "zeroline": False} for title in flat.axis_titles)
     return Figure(
         key="groups-map",
         title="Close groups lie together",
         subtitle=subtitle,
-        note=f"Classical scaling of the gaps. {note}",
+        note=f"Classical scaling: a distance is about the gap. {note}",
         traces=[points | {"text": [*map(literal, labels)], "textposition": "auto"}],
         layout={"xaxis": across, "yaxis": up | {"scaleanchor": "x"}},
         height=_height(labels),

@@ -9,6 +9,7 @@ import pandas as pd
 from embalign.analysis.groups import GroupMatrix
 from embalign.analysis.likeness import FOLDS
 from embalign.report.exhibit import Figure, Table, literal
+from embalign.report.parts import fitted
 from embalign.report.style import COLOURS
 
 TITLES = {
@@ -31,15 +32,10 @@ def heat_map(matrix: GroupMatrix, name: str) -> Figure:
     shades = {
         **{"type": "heatmap", "z": 100 * matrix.frame().to_numpy(), "xgap": 2, "ygap": 2, "hoverinfo": "skip"},
         **{"zmin": 100 * low, "zmax": max(100 * high, 1), "colorscale": _SHADES},
+        "showscale": size > _WITH_INTERVALS,  # otherwise every cell has room for its number
         "colorbar": {"ticksuffix": "%", "thickness": 10, "outlinewidth": 0},
     }
-    axis = {
-        "tickvals": range(size),
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
-        "autotickangles": [0, -45, -90],
-    }
+    axis = {"tickvals": range(size), "showgrid": False, "zeroline": False, "fixedrange": True}
     directed = matrix.recipe.measure != "overlap"
     rows = [literal(label) + _size(tokens, size) for label, tokens in zip(matrix.labels, matrix.sizes, strict=True)]
     return Figure(
@@ -126,14 +122,15 @@ def _listed(matrix: GroupMatrix) -> pd.DataFrame:
 
 def _labels(cells: pd.DataFrame, size: int, dark_from: float) -> dict[str, Any]:
     """Each cell's numbers, which are also what is hovered and clicked."""
-    texts = [f"<b>{100 * cell.score:.0f}</b>{_interval(cell, size)}" for cell in cells.itertuples()]
+    scores = [f"<b>{100 * score:.0f}</b>" for score in cells["score"]]
+    texts = [score + _interval(cell, size) for score, cell in zip(scores, cells.itertuples(), strict=True)]
     return {
         **{"type": "scatter", "x": cells.index % size, "y": cells.index // size, "marker": {"opacity": 0}},
         "mode": "markers+text" if size <= _WITH_NUMBERS else "markers",
-        "texttemplate": texts,
+        **fitted([texts, scores, [""] * len(cells)], room=0.98),
         "textfont": {
             "color": np.where(cells["score"] > dark_from, _ON_DARK, _ON_LIGHT),
-            "size": 13 if size <= _WITH_RANGES else 11 if size <= _WITH_INTERVALS else 9,
+            "size": 13 if size <= _WITH_RANGES else 11 if size <= _WITH_INTERVALS else 10,
         },
         "hovertext": [_hover(*cell) for cell in cells.to_numpy()],
         "hoverinfo": "text",

@@ -55,7 +55,6 @@ class Periods:
         return ticks | {
             "range": [x[0] - self.step * 0.6, x[-1] + self.step * 0.6],
             "showgrid": False,
-            "autotickangles": [0, -45, -90],
             "zeroline": False,
         }
 

@@ -8,6 +8,7 @@ import pandas as pd
 from embalign.analysis.word_path import WordPath
 from embalign.report.course import overlap_method, with_verdicts
 from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.parts import row_axis
 from embalign.report.periods import Periods, Trace, period_table
 from embalign.report.style import COLOURS, MUTED, marker
 
@@ -51,14 +52,13 @@ def comings_and_goings(periods: Periods, table: pd.DataFrame, k: int, number: in
     rows = {name: row for row, name in enumerate(name for name in marks["Neighbour"].unique() if name in chosen)}
     shown = marks[marks["Neighbour"].isin(rows)].assign(y=marks["Neighbour"].map(rows))
     some = f"The {len(rows)} most prominent of {len(weight)}. " * (len(rows) < len(weight))
-    names = {"tickvals": list(rows.values()), "ticktext": [*map(word, rows)], "tickfont": {"size": 12}}
     return Figure(
         key=f"timeline-neighbours-{number}",
         title=f"Neighbours of “{word(table['word'].iloc[0])}” come and go",
         subtitle=periods.subtitle,
         note=f"{some}Neighbours are the {k} nearest words by cosine.",
         traces=[_marks(shown[shown["Mark"] == kind], kind, periods.is_dense) for kind in _MARKS],
-        layout={"xaxis": periods.axis(), "yaxis": names | {"range": [len(rows) - 0.4, -0.6], "zeroline": False}},
+        layout={"xaxis": periods.axis(), "yaxis": row_axis([*map(word, rows)], tickfont={"size": 12})},
         height=160 + 15 * len(rows),
         numbers=marks.drop(columns="x"),
         method=overlap_method(k),

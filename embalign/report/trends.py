@@ -5,8 +5,9 @@ import pandas as pd
 
 from embalign.analysis.poles import Poles
 from embalign.report.exhibit import Exhibit, Figure, Table, word
+from embalign.report.parts import between, row_axis, strokes
 from embalign.report.periods import Periods, period_table
-from embalign.report.style import MUTED, marker
+from embalign.report.style import marker
 
 _MOST_CHANGED = 20
 
@@ -57,7 +58,7 @@ def axis_exhibits(periods: Periods, table: pd.DataFrame, poles: Poles) -> list[E
         traces=lines,
         layout={
             "xaxis": periods.axis(),
-            "yaxis": {"title": {"text": f"← {bottom} · standard deviations · {top} →"}, "rangemode": "tozero"},
+            "yaxis": {"title": between(bottom, top, "Standard deviations"), "rangemode": "tozero"},
         },
         height=420,
         numbers=numbers.frame,
@@ -70,18 +71,14 @@ def changed_figure(periods: Periods, table: Table) -> Figure:
     """The top of the table: each word's span as a line, with a mark at its greatest step."""
     top, x = table.frame.head(_MOST_CHANGED), dict(zip(periods.labels, periods.x, strict=True))
     rows = np.arange(len(top))
-    spans = {
-        **{"type": "scatter", "mode": "lines", "name": "Span compared", "hoverinfo": "skip"},
-        "x": np.column_stack([top["From"].map(x), top["To"].map(x), np.full(len(top), np.nan)]).ravel(),
-        "y": np.repeat(rows, 3),
-        "line": {"color": MUTED, "width": 1.5},
-    }
+    ends = np.column_stack([top["From"].map(x), top["To"].map(x)])
+    spans = strokes(ends, np.column_stack([rows, rows]), name="Span compared", showlegend=True)
     steps = {
         **{"type": "scatter", "mode": "markers", "name": "Greatest step, where one leaves the band"},
         **{"x": top["When"].map(x), "y": rows, "marker": marker(0, 11), "customdata": top["Word"]},
         **{"hovertext": [*map(word, top["Word"])], "hoverinfo": "text"},
     }
-    names = [f"{word(name)}  {score:.1f}" for name, score in zip(top["Word"], top["Score"], strict=True)]
+    names = [f"{word(name)}\u00a0\u00a0{score:.1f}" for name, score in zip(top["Word"], top["Score"], strict=True)]
     return Figure(
         key="timeline-most-changed",
         title="The words that changed most, and when",
@@ -91,13 +88,7 @@ def changed_figure(periods: Periods, table: Table) -> Figure:
         traces=[spans, steps],
         layout={
             "xaxis": periods.axis() | {"showgrid": True},
-            "yaxis": {
-                "tickvals": rows,
-                "ticktext": names,
-                "range": [len(top) - 0.4, -0.6],
-                "zeroline": False,
-                "showgrid": False,
-            },
+            "yaxis": row_axis(names, showgrid=False),
         },
         height=170 + 17 * len(top),
         numbers=top,

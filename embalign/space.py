@@ -10,15 +10,20 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
+from embalign.arguments import as_words, expect_count
+from embalign.cleaning import usable_rows
 from embalign.errors import InputError
 from embalign.search import Floats, Rows, lengths, top_k
-from embalign.vocabulary import MISSING, Vocabulary
+from embalign.vocabulary import MISSING, Vocabulary, normalised
 
 _MISSING_WORDS_EXPLAINED = 5
 
 
 class Space:
     """An embedding space. Treat it as immutable: its content hash is its name in a study.
+
+    Rows that are zero, not finite, blank or repeats are dropped and noted, as on reading a file. Words that come as a
+    `Vocabulary` are taken to have been through that.
 
     Attributes:
         words: the words in file order. Code that must stay cheap on millions of words uses `vocabulary`.
@@ -36,21 +41,36 @@ class Space:
         name: str = "space",
         notes: Sequence[str] = (),
     ) -> None:
-        self.vocabulary = words if isinstance(words, Vocabulary) else Vocabulary(words)
-        self.vectors: Floats = np.asarray(vectors, dtype=np.float32)
-        self.counts: NDArray[np.int64] | None = None if counts is None else np.asarray(counts, dtype=np.int64)
+        self.vocabulary = words if isinstance(words, Vocabulary) else Vocabulary(map(normalised, words))
+        try:
+            self.vectors: Floats = np.asarray(vectors, dtype=np.float32)
+        except (TypeError, ValueError):
+            raise InputError(f"The vectors of {name} are not a matrix. Give each word as many numbers.") from None
+        self.counts = None if counts is None else _whole_counts(counts, name)
         self.name = name
         self.notes = list(notes)
         if self.vectors.ndim != 2 or len(self.vectors) != len(self):
             raise InputError(f"{len(self):,} words need one vector each, but the matrix is {self.vectors.shape}.")
         if self.counts is not None and self.counts.shape != (len(self),):
             raise InputError(f"{len(self):,} words need one count each, but there are {self.counts.size:,}.")
+        if not isinstance(words, Vocabulary):
+            self._drop_unusable_rows()
+
+    def _drop_unusable_rows(self) -> None:
+        if not self.vectors.size:
+            raise InputError(f"{self.name} is empty. Give at least one word and its vector.")
+        with np.errstate(all="ignore"):
+            keep, losses = usable_rows(self.vocabulary.array.to_pylist(), lengths(self.vectors), self.name)
+        if losses:
+            self.vocabulary, self.vectors = Vocabulary(self.vocabulary.array.filter(keep)), self.vectors[keep]
+            self.counts = None if self.counts is None else self.counts[keep]
+            self.notes += losses
 
     def __len__(self) -> int:
         return len(self.vocabulary)
 
-    def __contains__(self, word: str) -> bool:
-        return self.vocabulary.row(word) != MISSING
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.vocabulary.row(word) != MISSING
 
     def __repr__(self) -> str:
         return f"<Space {self.name!r}: {len(self):,} words, {self.dimensions} dimensions>"
@@ -113,9 +133,8 @@ class Space:
 
     def neighbours(self, words: Iterable[str] | str, k: int = 10) -> pd.DataFrame:
         """The k nearest other words of each word by cosine: columns word, neighbour, similarity."""
-        if k < 1:
-            raise InputError(f"k is {k}. Ask for at least one neighbour.")
-        rows = self.require([words] if isinstance(words, str) else words)
+        expect_count(k, "k", "neighbour")
+        rows = self.require(as_words(words))
         found, similarity = self.nearest(self.unit(rows), k, exclude=rows)
         return pd.DataFrame(
             {
@@ -148,3 +167,12 @@ class Space:
         if norms.exists():
             space.norms = np.load(norms)
         return space
+
+
+def _whole_counts(counts: ArrayLike, name: str) -> NDArray[np.int64]:
+    given = np.asarray(counts)
+    with np.errstate(invalid="ignore"):
+        whole = given.astype(np.int64, copy=False) if given.dtype.kind in "iuf" else None
+    if whole is None or (whole != given).any() or (whole < 0).any():
+        raise InputError(f"The counts of {name} are not all whole numbers from 0. Give how often each word occurred.")
+    return whole

@@ -11,10 +11,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
+from embalign.errors import InputError
+
 MISSING = -1
 # One look-up in the sorted index costs about as much as scanning this many words.
 _WORDS_PER_LOOKUP = 2000
 _SUGGESTION_POOL = 100_000
+
+
+def normalised(word: str) -> str:
+    """The word in NFC."""
+    if not isinstance(word, str):
+        raise InputError(
+            f"{word!r} is not a word. Give every word as text. (pandas reads empty cells, “null” and “NA” as NaN, "
+            "unless told keep_default_na=False.)"
+        )
+    return unicodedata.normalize("NFC", word)
 
 
 class Vocabulary:
@@ -37,7 +49,7 @@ class Vocabulary:
 
     def row(self, word: str) -> int:
         """The row of `word`, or MISSING."""
-        word = unicodedata.normalize("NFC", word)
+        word = normalised(word)
         place = bisect_left(self._sorted_rows, word, key=self.__getitem__)
         found = place < len(self) and self[self._sorted_rows[place]] == word
         return int(self._sorted_rows[place]) if found else MISSING
@@ -50,7 +62,7 @@ class Vocabulary:
             listed = list(words)
             if len(listed) * _WORDS_PER_LOOKUP < len(self):
                 return np.array([self.row(word) for word in listed], dtype=np.int64)
-            wanted = pa.array([unicodedata.normalize("NFC", word) for word in listed], pa.large_string())
+            wanted = pa.array([normalised(word) for word in listed], pa.large_string())
         return pc.index_in(wanted, value_set=self.array).fill_null(MISSING).to_numpy().astype(np.int64)
 
     def near_spellings(self, word: str, limit: int = 3) -> list[str]:

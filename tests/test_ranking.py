@@ -143,7 +143,8 @@ def test_the_usage_test_raises_a_word_but_not_for_being_frequent(pair):
 
 
 def test_an_empty_test_leaves_the_order_and_a_foreign_one_is_refused(pair):
-    assert set(pair.misaligned(usage(0.0).head(0))["word"].head(6)) == CHANGED
+    with pytest.warns(UserWarning, match="vectors alone"):
+        assert set(pair.misaligned(usage(0.0).head(0))["word"].head(6)) == CHANGED
     with pytest.raises(InputError, match="same corpus"):
         pair.misaligned(usage(0.0).assign(word=[f"x{number}" for number in range(SIZE)]))
     with pytest.raises(InputError, match="usage_test"):

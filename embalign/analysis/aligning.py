@@ -14,17 +14,12 @@ from embalign.analysis.maps import METHODS
 from embalign.analysis.matching import Matching, match
 from embalign.analysis.recipe import Recipe, steady
 from embalign.analysis.refinement import FEWEST_TO_CHOOSE, Growth, best_recipe
-from embalign.analysis.seed_lists import (
-    Entry,
-    SeedList,
-    is_same_language,
-    locate_seeds,
-    shared_seeds,
-)
+from embalign.analysis.seed_lists import SeedList, is_same_language, locate_seeds, shared_seeds
 from embalign.analysis.seed_sources import chosen_seeds
 from embalign.analysis.seed_text import read_seeds, seed_text
 from embalign.analysis.seeds import Seeds
 from embalign.analysis.sides import Side, centre_of
+from embalign.arguments import Entry, as_entries, as_pairs, expect, validated
 from embalign.errors import InputError
 from embalign.formats.lists import parse_pairs
 from embalign.space import Space
@@ -44,7 +39,7 @@ def align(
     refine: bool = True,
     add_automatic: bool = False,
     language: str = "automatic",
-    variants: Iterable[tuple[str, str]] = (),
+    variants: Iterable[tuple[str, str]] | Mapping[str, str] = (),
     settings: Mapping[str, Any] | None = None,
 ) -> Alignment:
     """Bring two spaces into one.
@@ -60,12 +55,15 @@ def align(
         variants: spellings to treat as one word.
         settings: the `seeds` part of a saved study, in place of all the above.
     """
+    for space in (a, b):
+        expect(space, Space, "load")
     if settings is not None:
-        return align_as(a, b, SeedSettings.model_validate(settings))
+        return align_as(a, b, validated(SeedSettings, settings))
     if method not in get_args(MapMethod):
         raise InputError(f"There is no map called “{method}”. Choose one of {', '.join(get_args(MapMethod))}.")
-    matching = match(a, b, variants)
-    asked = SeedSettings(source="own", method=method, refine=refine, add_automatic=add_automatic, language=language)
+    matching = match(a, b, as_pairs(variants, "variant"))
+    options = {"method": method, "refine": refine, "add_automatic": add_automatic, "language": language}
+    asked = validated(SeedSettings, {"source": "own", **options})
     if seeds is None or (isinstance(seeds, str) and seeds in ("automatic", "function-words", "frequent")):
         asked = asked.model_copy(update={"source": seeds or "automatic"})
         listed = chosen_seeds(matching, asked)
@@ -74,7 +72,7 @@ def align(
             raise InputError(f"“{seeds}” is not a file. Give a path, a list, “function-words” or “frequent” as seeds.")
         listed = read_seeds(matching, seed_text(Path(seeds)))
     else:
-        listed = locate_seeds(matching, _entries(seeds))
+        listed = locate_seeds(matching, as_entries(seeds, "seed"))
     return _aligned(matching, listed, asked)
 
 
@@ -101,7 +99,13 @@ def _aligned(matching: Matching, listed: SeedList, settings: SeedSettings) -> Al
         recipe = best_recipe(
             recipe, training, methods, Growth(alike, barred, is_dictionary) if settings.refine else None
         )
-    return Alignment(matching, same_language, listed, is_dictionary, held_out, recipe, recipe.fit(seeds))
+    fitted = recipe.fit(seeds)
+    if not fitted.directions:
+        raise InputError(
+            f"The seeds all have the same vector in {matching.a.name} or in {matching.b.name}, so they pin down "
+            "nothing. Its training has probably failed: train it again."
+        )
+    return Alignment(matching, same_language, listed, is_dictionary, held_out, recipe, fitted)
 
 
 def _set_aside(listed: SeedList, shared: Seeds, add_automatic: bool) -> Seeds:
@@ -120,22 +124,6 @@ def _centred(matching: Matching, same_language: bool) -> tuple[Side, Side]:
     """Within a language both are centred on the same words, or a difference in vocabulary would move every word."""
     rows_a, rows_b = (matching.rows_a, matching.rows_b) if same_language else (None, None)
     return Side(matching.a, centre_of(matching.a, rows_a)), Side(matching.b, centre_of(matching.b, rows_b))
-
-
-def _entries(seeds: Iterable[Any]) -> list[Entry]:
-    if isinstance(seeds, pd.DataFrame):
-        seeds = seeds.iloc[:, :2].itertuples(index=False)
-    elif isinstance(seeds, Mapping):
-        seeds = [(word, each) for word, to in seeds.items() for each in ([to] if isinstance(to, str) else to)]
-    entries = [seed if isinstance(seed, str) or not isinstance(seed, Iterable) else tuple(seed) for seed in seeds]
-    for entry in entries:
-        if not (isinstance(entry, str) or (isinstance(entry, tuple) and list(map(_is_text, entry)) == [True, True])):
-            raise InputError(f"The seed {entry!r} is neither a word nor a pair of words. Mend it or leave it out.")
-    return entries
-
-
-def _is_text(value: object) -> bool:
-    return isinstance(value, str)
 
 
 def _too_few(matching: Matching, listed: SeedList, settings: SeedSettings) -> str:

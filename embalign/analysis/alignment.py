@@ -111,8 +111,11 @@ class Alignment:
         """The shared words, most different first. See `embalign.analysis.ranking.misaligned` for the options."""
         from embalign.analysis.ranking import misaligned
 
-        self._warn_of_chance()
-        return misaligned(self, test, **options)
+        table = misaligned(self, test, **options)
+        self._warn_if_unsound()
+        if test is not None and not len(test):
+            warnings.warn("The test has no words, so the ranking rests on the vectors alone.", stacklevel=2)
+        return table
 
     def translate(self, words: Iterable[str] | str, k: int = 10, *, reverse: bool = False) -> pd.DataFrame:
         """The k best translations of each word, from `a` into `b`, or with `reverse` the other way.
@@ -122,8 +125,8 @@ class Alignment:
         similarity, and `measure` says so. Absent words are named in a warning and in `attrs["missing"]`; if all are
         absent, InputError is raised.
         """
-        table = self.translator(reverse).translate([words] if isinstance(words, str) else words, k)
-        self._warn_of_chance()
+        table = self.translator(reverse).translate(words, k)
+        self._warn_if_unsound()
         if table.attrs["missing"]:
             warnings.warn((self.b if reverse else self.a).explain_missing(table.attrs["missing"]), stacklevel=2)
         return table
@@ -162,6 +165,13 @@ class Alignment:
         among = np.union1d(self.b.by_frequency[: self._rivals], few.rows_b)
         return not self._judge(self.trial_map, few, "", among).no_better_than_chance
 
-    def _warn_of_chance(self) -> None:
+    def _warn_if_unsound(self) -> None:
         if not self._plainly_works and self.quality.no_better_than_chance:
             warnings.warn(self.quality.summary, stacklevel=3)
+        elif self.is_underdetermined:
+            warnings.warn(
+                f"{len(self.seeds):,} seeds pin down only {self.map.directions} of "
+                f"{min(self.a.dimensions, self.b.dimensions)} directions. The others are left out, so words look "
+                "closer than they are. Give more seeds.",
+                stacklevel=3,
+            )

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from embalign.analysis.poles import Entry, Poles, known_words
+from embalign.analysis.poles import Poles, known_words
+from embalign.arguments import Entry, expect
 from embalign.errors import InputError
 from embalign.search import Floats, Rows, unit
 from embalign.space import Space
@@ -77,7 +78,9 @@ def axis(
 
     A pair with a word that the space lacks is dropped whole and listed in `.missing`, as is a missing word of a list.
     """
-    poles = (pairs if isinstance(pairs, Poles) else Poles.given(pairs, positive, negative)).spelled_for(space)
+    expect(space, Space, "load")
+    given = pairs if isinstance(pairs, Poles) else Poles.given(pairs, positive, negative)
+    poles = given.spelled_for(space).distinct()  # "She" and "she" may be one word there
     kept, missing = poles.split(poles.known_in(space))
     if not kept.positive or not kept.negative:
         raise InputError(poles.explain_empty(space))

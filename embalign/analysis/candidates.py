@@ -58,7 +58,7 @@ class Candidates:
 
     def plain_scores(self) -> Floats:
         """CSLS, with fixed weights for the clues that are allowed."""
-        scores = 2 * self.cosines - self.map.hubness(self.found)
+        scores = self.map.csls(self.found, self.cosines)
         if self.clues.frequency:
             scores -= _RANK_GAP_WEIGHT * np.abs(self._rank_gap())
         if self.clues.twins is not None:

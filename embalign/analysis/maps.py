@@ -15,6 +15,7 @@ Matrix = NDArray[np.float64]
 HUB_NEIGHBOURS = 10
 HUB_REFERENCE = 10_000
 _CSLS_CANDIDATES = 30
+_SAME_PLACE = 1 - 1e-5
 # Half a seed's weight in every direction. Without it, whitening fails below about three seeds a dimension.
 _WHITENING_RIDGE = 0.5
 _LINEAR_RIDGE = 0.01
@@ -52,8 +53,12 @@ class Map:
         if not csls:
             return self.b.nearest(self.a.unit(rows), k, among=among)
         found, cosines = self.b.nearest(self.a.unit(rows), max(k, _CSLS_CANDIDATES), among=among)
-        best = np.argsort(self.hubness(found) - 2 * cosines, axis=1, kind="stable")[:, :k]
+        best = np.argsort(-self.csls(found, cosines), axis=1, kind="stable")[:, :k]
         return np.take_along_axis(found, best, axis=1), np.take_along_axis(cosines, best, axis=1)
+
+    def csls(self, rows_b: Rows, cosines: Floats) -> Floats:
+        """Scores of candidates with these cosines. One at the very same place wins, however crowded that place is."""
+        return np.where(cosines > _SAME_PLACE, 4 * cosines, 2 * cosines - self.hubness(rows_b))
 
     def hubness(self, rows_b: Rows) -> Floats:
         """Each word's mean cosine to its 10 nearest among the frequent words of a."""

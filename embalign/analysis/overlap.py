@@ -22,4 +22,5 @@ def held_by(these: Rows, those: Rows) -> NDArray[np.bool_]:
 def jaccard(these: Rows, those: Rows) -> NDArray[np.float64]:
     """Row by row, the share of words in either list that are in both. Both must number the words alike."""
     common = held_by(these, those).sum(axis=1)
-    return common / np.maximum(these.shape[1] + those.shape[1] - common, 1)
+    either = these.shape[1] + those.shape[1] - common
+    return np.divide(common, either, out=np.ones(len(common)), where=either > 0)  # two empty lists do not differ

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from embalign.analysis.spelling import find
+from embalign.arguments import Entry, as_pairs, as_words
 from embalign.errors import InputError
 from embalign.search import Rows
 from embalign.space import Space
 from embalign.vocabulary import MISSING
 
 Mask = NDArray[np.bool_]
-Entry = str | tuple[str, str]
 MAX_POLE_WORDS = 200
 
 
@@ -31,18 +31,19 @@ class Poles:
         cls, pairs: Iterable[tuple[str, str]] = (), positive: Iterable[str] = (), negative: Iterable[str] = ()
     ) -> "Poles":
         """From pairs or from two lists, checked, and with repeats taken once."""
-        pairs, positive, negative = list(pairs), distinct(positive), distinct(negative)
+        pairs, positive, negative = as_pairs(pairs, "pole entry"), as_words(positive), as_words(negative)
         if pairs and (positive or negative):
             raise InputError("An axis is built from pairs or from two lists. Give one or the other.")
-        if odd := [pair for pair in pairs if isinstance(pair, str) or len(pair) != 2]:
-            raise InputError(f"{odd[0]!r} is not a pair. Give two words for each, such as [('she', 'he')].")
         if pairs:
-            positive, negative = map(list, zip(*dict.fromkeys(map(tuple, pairs)), strict=True))
+            positive, negative = map(list, zip(*dict.fromkeys(pairs), strict=True))
         if not positive or not negative:
             raise InputError("An axis needs at least one word at each pole, such as “she” and “he”.")
         if (size := max(len(positive), len(negative))) > MAX_POLE_WORDS:
             raise InputError(f"A pole has {size:,} words. Keep it to {MAX_POLE_WORDS} or fewer.")
         return cls(tuple(positive), tuple(negative), paired=bool(pairs))
+
+    def distinct(self) -> "Poles":
+        return Poles.given(self.pairs) if self.paired else Poles.given((), self.positive, self.negative)
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -50,7 +51,7 @@ class Poles:
 
     @property
     def words(self) -> list[str]:
-        return distinct(self.positive + self.negative)
+        return as_words(self.positive + self.negative)
 
     @property
     def groups(self) -> list[Sequence[Entry]]:
@@ -105,13 +106,9 @@ def spelled(space: Space, words: Sequence[str], rows: Rows) -> tuple[str, ...]:
     return tuple(word if row == MISSING else space.vocabulary[row] for word, row in zip(words, rows, strict=True))
 
 
-def distinct(words: Iterable[str] | str) -> list[str]:
-    return [words] if isinstance(words, str) else list(dict.fromkeys(words))
-
-
 def known_words(space: Space, words: Iterable[str] | str, what: str) -> tuple[list[str], Rows, list[str]]:
     """The words that the space has, their rows, and the words that it lacks. Raises when none is left."""
-    words = distinct(words)
+    words = as_words(words)
     if not words:
         raise InputError(f"There are no words in {what}. Give at least one.")
     rows = find(space, words)

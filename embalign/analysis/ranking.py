@@ -12,6 +12,7 @@ from embalign.analysis.alignment import Alignment
 from embalign.analysis.counterparts import best_matches, frequent_rows, neighbourhoods, word_columns
 from embalign.analysis.frequency import Frequency, shared_frequency
 from embalign.analysis.score import scores, usage_by_shared_word
+from embalign.arguments import expect_count
 from embalign.errors import InputError
 from embalign.search import Rows
 from embalign.study.ranking import LIMIT, MIN_COUNT, Measure
@@ -95,12 +96,12 @@ class Standing:
 
 
 def rank(
-    alignment: Alignment, test: pd.DataFrame | None = None, *, limit: int = LIMIT, min_count: int = MIN_COUNT
+    alignment: Alignment, test: pd.DataFrame | None = None, *, limit: int | None = LIMIT, min_count: int = MIN_COUNT
 ) -> Ranking:
     """Score the `limit` most frequent shared words, of those seen `min_count` times a side where counts are known."""
     matching, a, b = alignment.matching, alignment.a, alignment.b
-    if limit < 1:
-        raise InputError(f"limit is {limit}. Rank at least one word.")
+    if limit is not None:
+        expect_count(limit, "limit", "word")
     if not len(matching):
         raise InputError(
             f"{a.name} and {b.name} share no words, so none can be ranked. Translate between them instead."
@@ -116,7 +117,7 @@ def rank(
             "Lower the minimum count."
         )
     usage = None if test is None else usage_by_shared_word(test, matching)
-    return Ranking(alignment, frequency, shared[:limit], usage, min_count)
+    return Ranking(alignment, frequency, shared[:limit], None if usage is None or usage.empty else usage, min_count)
 
 
 def in_order(table: pd.DataFrame, measure: Measure) -> pd.DataFrame:
@@ -133,7 +134,7 @@ def misaligned(
     alignment: Alignment,
     test: pd.DataFrame | None = None,
     *,
-    limit: int = LIMIT,
+    limit: int | None = LIMIT,
     min_count: int = MIN_COUNT,
     measure: Measure = "adjusted",
     reverse: bool = False,
@@ -142,8 +143,9 @@ def misaligned(
     """The shared words, most different first. The ranking is relative: some words lead even when nothing differs.
 
     Args:
-        test: the result of `usage_test` for the two groups. It joins the adjusted score, and adds p and q.
-        limit: how many of the most frequent shared words to rank.
+        test: the result of `usage_test` for the two groups. It joins the adjusted score, and adds p and q,
+            which are NaN for a word that it did not test. An empty test changes nothing.
+        limit: how many of the most frequent shared words to rank. None ranks all.
         min_count: how often a word must occur on each side, where counts are known.
         measure: what the score is. "adjusted" is in robust standard deviations above words of like frequency,
             "distance" is raw cosine distance, and "overlap" is one minus the overlap of the ten nearest neighbours.

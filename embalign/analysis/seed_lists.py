@@ -8,9 +8,8 @@ import numpy as np
 
 from embalign.analysis.matching import Matching
 from embalign.analysis.seeds import Seeds
+from embalign.arguments import Entry
 from embalign.vocabulary import MISSING
-
-Entry = str | tuple[str, str]
 
 AUTOMATIC_SEEDS = 5000
 _HEAD = 200

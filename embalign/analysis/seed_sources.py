@@ -10,6 +10,7 @@ from embalign.analysis.matching import Matching
 from embalign.analysis.seed_lists import AUTOMATIC_SEEDS, SeedList, locate_seeds, shared_seeds
 from embalign.analysis.seed_text import read_seeds
 from embalign.analysis.seeds import Seeds
+from embalign.errors import InputError
 from embalign.study.seeds import SeedSettings
 
 
@@ -34,6 +35,11 @@ def commonest_language(matching: Matching) -> str:
     listed = {language: function_words(language) for language in languages()}
     rows = matching.find(0, [word for words in listed.values() for word in words])
     weights = np.isin(rows, matching.rows_a) + 10 * np.isin(rows, matching.rows_a[:1000])
+    if not weights.any():
+        raise InputError(
+            f"{matching.a.name} and {matching.b.name} share no function words of a language that has a list "
+            f"({', '.join(listed)}). Use the automatic seeds, or give your own."
+        )
     parts = np.split(weights, np.cumsum([len(words) for words in listed.values()])[:-1])
     return list(listed)[int(np.argmax([part.sum() for part in parts]))]
 

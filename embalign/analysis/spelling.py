@@ -2,7 +2,6 @@
 
 import operator
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 
 from embalign.search import Rows
 from embalign.space import Space
-from embalign.vocabulary import MISSING
+from embalign.vocabulary import MISSING, normalised
 
 _BLOCK = 1 << 17
 _SAMPLE = 5000
@@ -98,7 +97,7 @@ def find(space: Space, words: Iterable[str]) -> Rows:
 
 
 def word_array(words: Iterable[str]) -> pa.Array:
-    return pa.array([unicodedata.normalize("NFC", word) for word in words], pa.large_string())
+    return pa.array([normalised(word) for word in words], pa.large_string())
 
 
 def positions(words: pa.Array, among: pa.Array) -> Rows:

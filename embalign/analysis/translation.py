@@ -14,6 +14,7 @@ from embalign.analysis.confidence import FEWEST_WORDS, Reranker
 from embalign.analysis.maps import Map
 from embalign.analysis.recipe import Recipe
 from embalign.analysis.seeds import Seeds
+from embalign.arguments import as_words, expect_count
 from embalign.errors import InputError
 from embalign.search import Floats, Rows
 from embalign.vocabulary import MISSING
@@ -95,11 +96,11 @@ class Translator:
             }
         )
 
-    def translate(self, words: Iterable[str], k: int = 10) -> pd.DataFrame:
+    def translate(self, words: Iterable[str] | str, k: int = 10) -> pd.DataFrame:
         """The `table` of the words that the source space has. `attrs["missing"]` lists the others."""
-        words = list(dict.fromkeys(words))
-        if k < 1 or not words:
-            raise InputError(f"There are {len(words)} words, and k is {k}. Ask for at least one of each.")
+        expect_count(k, "k", "translation")
+        if not (words := as_words(words)):
+            raise InputError("There is no word to translate. Give at least one.")
         rows = self.find(words)
         missing = [words[index] for index in np.flatnonzero(rows == MISSING)]
         if len(missing) == len(words):

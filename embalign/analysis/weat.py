@@ -10,7 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from embalign.analysis.poles import known_words
+from embalign.arguments import expect
 from embalign.errors import InputError
+from embalign.search import Rows
 from embalign.space import Space
 
 MAX_TARGETS = 500
@@ -48,8 +50,9 @@ def weat(
     seed: int = 0,
 ) -> Weat:
     """Do the target words X lie closer to attribute A, and Y closer to B?"""
+    expect(space, Space, "load")
     lists = (x, y, attribute_a, attribute_b)
-    words, rows, missing = zip(*map(known_words, [space] * 4, lists, _LISTS), strict=True)
+    words, rows, missing = zip(*map(_each_once, [space] * 4, lists, _LISTS), strict=True)
     for kind, on_both in (("target", np.intersect1d(*rows[:2])), ("attribute", np.intersect1d(*rows[2:]))):
         if len(on_both):
             raise InputError(f"“{space.vocabulary[on_both[0]]}” is in both {kind} lists. Keep it in one of them.")
@@ -68,6 +71,13 @@ def weat(
     )
     lacking = list(dict.fromkeys(word for part in missing for word in part))
     return Weat(float(effect_size), *_permutation_p(association, size, seed), table, lacking)
+
+
+def _each_once(space: Space, words: Iterable[str], what: str) -> tuple[list[str], Rows, list[str]]:
+    """As `known_words`, but "Rose" and "rose" count once where the space has one vector for both."""
+    found, rows, missing = known_words(space, words, what)
+    first = np.sort(np.unique(rows, return_index=True)[1])
+    return [found[place] for place in first], rows[first], missing
 
 
 def _permutation_p(association: NDArray[np.float64], size: int, seed: int) -> tuple[float, bool]:

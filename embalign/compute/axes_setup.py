@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from embalign.analysis.axis_comparison import Footing
 from embalign.analysis.axis_vocabulary import footing_on
 from embalign.analysis.matching import Matching
-from embalign.analysis.poles import distinct, explain_lacking, spelled
+from embalign.analysis.poles import explain_lacking, spelled
 from embalign.analysis.ready_axes import fitting_axis, ready_axes
 from embalign.analysis.seed_lists import is_same_language, shared_seeds
 from embalign.analysis.seed_sources import chosen_seeds
+from embalign.arguments import as_words
 from embalign.compute.cache import cached
 from embalign.compute.spaces import matching_of, open_space, pair_of
 from embalign.report import names
@@ -75,7 +76,7 @@ class Setup:
         typed = [[word for word in words if not word.endswith(NO_OFFER)] for words in lists]
         sentences = explain_lacking(self.spaces, typed)
         for name, words in zip(self.names, lists, strict=True):
-            if unmatched := distinct(word.removesuffix(NO_OFFER) for word in words if word.endswith(NO_OFFER)):
+            if unmatched := as_words(word.removesuffix(NO_OFFER) for word in words if word.endswith(NO_OFFER)):
                 more = f" and {len(unmatched) - 25:,} more" * (len(unmatched) > 25)
                 sentences.append(f"No sure match in {name} for: {', '.join(unmatched[:25])}{more}.")
         return sentences

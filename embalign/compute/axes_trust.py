@@ -6,7 +6,8 @@ import pandas as pd
 from embalign.analysis.axes import Axis
 from embalign.analysis.axis_trust import reliability
 from embalign.analysis.axis_vocabulary import frequencies, knows_frequency
-from embalign.analysis.poles import Entry, Poles
+from embalign.analysis.poles import Poles
+from embalign.arguments import Entry
 from embalign.compute.axes_poles import built
 from embalign.compute.axes_setup import Setup
 from embalign.compute.cache import cached

@@ -72,7 +72,9 @@ def unpacked(paths: Paths, inspect: Callable[[bytes], None] | None = None) -> It
 
 def as_paths(paths: Paths) -> list[Path]:
     """One path or several, as distinct absolute paths that exist and are within the limit on size."""
-    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    if odd := [type(path).__name__ for path in listed if not isinstance(path, str | os.PathLike)]:
+        raise InputError(f"This needs the path of a file, not {odd[0]}. Save the data to a file, and give its path.")
     given = list(dict.fromkeys(Path(os.path.normpath(Path(path).expanduser().absolute())) for path in listed))
     if not given:
         raise InputError("No file was given. Choose at least one.")

@@ -9,12 +9,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from embalign.cleaning import tell, usable_rows
 from embalign.errors import InputError
 from embalign.formats.decoding import codec_named
 from embalign.formats.refusals import EncodingError, MissingRowsError
 from embalign.search import Floats, lengths
 from embalign.settings import Settings
 from embalign.space import Space
+from embalign.vocabulary import Vocabulary
 
 Words = Sequence[str | bytes]
 
@@ -75,7 +77,7 @@ def finish(draft: Draft, name: str, encoding: str | None, load_anyway: bool) -> 
     words, damage = decode_words(draft.words, draft.encoding or encoding, name)
     with np.errstate(all="ignore"):
         norms = lengths(draft.vectors)
-    keep, losses = _usable(words, norms, name)
+    keep, losses = usable_rows(words, norms, name)
     counts = draft.counts
     if counts is not None and (counts.max() <= 0 or counts.min() < 0 or is_countdown(counts)):
         counts = None
@@ -87,7 +89,7 @@ def finish(draft: Draft, name: str, encoding: str | None, load_anyway: bool) -> 
             block = rows[start : start + _BLOCK]
             vectors[start : start + len(block)] = vectors[block]
         words, vectors = [words[row] for row in rows], vectors[: len(rows)]
-    space = Space(words, vectors, None if counts is None else counts[keep], notes=notes + damage + losses)
+    space = Space(Vocabulary(words), vectors, None if counts is None else counts[keep], notes=notes + damage + losses)
     space.norms = norms[keep]
     return space
 
@@ -121,8 +123,8 @@ def decode_words(raw: Words, encoding: str | None, name: str) -> tuple[list[str]
             f"{codec.upper()}"
         )
     return words, [
-        *_tell("Kept {} cut in mid-character", "word", cut),
-        *_tell("Kept {} with bytes that the encoding does not allow, shown as �", "word", damaged),
+        *tell("Kept {} cut in mid-character", "word", cut),
+        *tell("Kept {} with bytes that the encoding does not allow, shown as �", "word", damaged),
     ]
 
 
@@ -149,36 +151,6 @@ def _row_count_notes(draft: Draft, name: str, load_anyway: bool) -> list[str]:
     return [f"{finding}. All of them were read."]
 
 
-def _usable(words: list[str], norms: Floats, name: str) -> tuple[NDArray[np.bool_], list[str]]:
-    faults = {
-        "Dropped {} with NaN, missing or infinite values": ~np.isfinite(norms),
-        "Dropped {} of all zeros": norms == 0,
-        "Dropped {} whose word is blank": np.array([not word or word.isspace() for word in words]),
-    }
-    keep, notes = np.ones(len(words), dtype=bool), []
-    for sentence, faulty in faults.items():
-        notes += _tell(sentence, "row", [words[row] for row in np.flatnonzero(faulty & keep)])
-        keep &= ~faulty
-    if not np.isfinite(norms).any():
-        raise InputError(f"Every vector in {name} holds NaN or infinity, so the training failed. Train it again.")
-    if not keep.any():
-        raise InputError(f"No row of {name} can be used. {' '.join(notes)} Export or train it again.")
-    if len(set(words)) < len(words):
-        first = {words[row]: row for row in np.flatnonzero(keep)[::-1].tolist()}
-        repeats = np.setdiff1d(np.flatnonzero(keep), list(first.values()))
-        notes += _tell("Dropped {}, keeping each word's first", "duplicate row", [words[row] for row in repeats])
-        keep[repeats] = False
-    return keep, notes
-
-
 def is_countdown(counts: NDArray[np.int64]) -> bool:
     """gensim numbers the words from n down to 1 when a file has no counts, and exports carry that on."""
     return len(counts) > 1 and np.array_equal(counts, np.arange(len(counts), 0, -1))
-
-
-def _tell(sentence: str, noun: str, words: list[str]) -> list[str]:
-    if not words:
-        return []
-    shown = ", ".join(f"“{word[:40]}”" for word in words[:3] if word.strip())
-    examples = f" ({shown}{', …' if len(words) > 3 else ''})" if shown else ""
-    return [sentence.format(f"{len(words):,} {noun}{'s' * (len(words) > 1)}") + f"{examples}."]

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from embalign.errors import InputError
 from embalign.texts import words as written
+from embalign.texts.labels import tidy
 from embalign.texts.scripts import check_spacing
 from embalign.texts.stream import BLOCK, Ints, Stream
 from embalign.texts.tokens import Progress, Tokenising, tokenise, unreported
@@ -119,9 +120,10 @@ class Corpus:
 
     def rows(self, group: str) -> Ints:
         """The documents of a group."""
-        if str(group) not in self.groups:
+        label = str(group) if str(group) in self.groups else tidy(str(group))  # a column with gaps makes 1990 1990.0
+        if label not in self.groups:
             raise InputError(f"There is no group “{group}”. Choose from: {', '.join(self.groups[:30])}.")
-        return np.flatnonzero(self.documents["group"] == str(group))
+        return np.flatnonzero(self.documents["group"] == label)
 
     def counts(self, rows: Ints) -> Ints:
         """(words,) how often each word occurs in these documents."""

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 from pydantic import ValidationError
 
+from embalign.arguments import as_pairs
 from embalign.errors import InputError
 from embalign.formats.archives import Paths
 from embalign.formats.cells import as_text, as_text_table
@@ -66,16 +67,21 @@ def read_texts(
         table = read_table(source, encoding=encoding, lines=lines)
     if text is None and group is None and is_wide(table):
         text = parallel_columns(table)
-    if text is not None and not isinstance(text, str):
-        table, text, group = table.stacked(text), "text", group or "column"
+    group = None if group is None or group == "" else _texts(group)
+    if pd.api.types.is_list_like(text):
+        table, text, group = table.stacked(_texts(text)), "text", group or "column"
     filters = (
         *(Filter(column=column, values=_texts(values)) for column, values in (keep or {}).items()),
         *(Filter(column=c, low=as_text(low), high=as_text(high)) for c, (low, high) in (between or {}).items()),
         *(Filter(column=column, contains=part) for column, part in (containing or {}).items()),
     )
-    others = {"speaker": speaker, "date": date, "name": name, "filters": filters, "day_first": day_first}
-    choices = choices_for(table, text, group, merge=merge, periods=periods, **others)
-    pairs = tuple(variants.items() if isinstance(variants, Mapping) else variants)
+    # A DataFrame's headings may be numbers.
+    roles = {"text": text, "speaker": speaker, "date": date, "name": name}
+    headings = {role: as_text(heading) for role, heading in roles.items() if heading is not None}
+    choices = choices_for(
+        table, group=group, merge=merge, periods=periods, filters=filters, day_first=day_first, **headings
+    )
+    pairs = tuple(as_pairs(variants, "variant"))
     options = Tokenising(keep_case=keep_case, phrases=phrases, morphemes=morphemes, variants=pairs)
     return select(table, choices).corpus(options)
 

@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, ValidationError
+from pydantic import Field
 
+from embalign.arguments import expect, validated
 from embalign.errors import InputError
 from embalign.search import lengths
 from embalign.space import Space
@@ -39,10 +40,8 @@ class Training(Section):
 
 def train(corpus: Corpus, settings: Training | None = None, **changes: Any) -> dict[str, Space]:
     """A space for each group. Settings may be given by name, as in `train(corpus, method="skip-gram")`."""
-    try:
-        settings = Training(**(settings or Training()).model_dump() | changes)
-    except ValidationError as error:
-        raise InputError(" ".join(f"{fault['loc'][0]}: {fault['msg']}." for fault in error.errors())) from None
+    expect(corpus, Corpus, "read_texts")
+    settings = validated(Training, validated(Training, settings or {}).model_dump() | changes)
     return {group: train_group(corpus, group, settings) for group in corpus.groups}
 
 

@@ -56,10 +56,10 @@ with summary, working("Ranking the words…"):
         st.markdown(standing_in_words(standing))
 
 with section():
-    quotations_panel(workspace, comparison.a, comparison.b, word)
+    quotations_panel(workspace, comparison.a, comparison.b, results.spellings(comparison, word))
 
 if aligned:
-    st.subheader("What the other side says in its place")
+    st.header("What the other side says in its place")
     for column, table in zip(st.columns(2, gap="medium"), results.matches(comparison, word), strict=False):
         with column:
             st.markdown(f"**{plain(table.title)}**")

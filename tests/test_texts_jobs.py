@@ -45,7 +45,7 @@ def test_a_job_lands_spaces_with_their_texts_and_their_test(workspace, path):
     assert alike.test["q"].min() > 0.05
 
     shared = shared_texts(workspace, right, left)
-    assert [side.telling_words[0][:5] for side in quotations.quoted(shared, "bank", 3)] == ["money", "river"]
+    assert [side.telling_words[0][:5] for side in quotations.quoted(shared, ("bank", "bank"), 3)] == ["money", "river"]
     assert shared_texts(Workspace(workspace.store, "stranger"), left, right) is None
 
     # Regrouping gives Left the same space again. The earlier pair must keep its texts.

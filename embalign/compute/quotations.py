@@ -20,9 +20,12 @@ _LONG_DOCUMENT = 50_000
 
 
 @cached
-def quoted(texts: SharedTexts, word: str, count: int) -> tuple[Quoted, Quoted]:
+def quoted(texts: SharedTexts, spellings: tuple[str, str], count: int) -> tuple[Quoted, Quoted]:
+    """`spellings` holds the word as each side writes it."""
     a, b = texts.groups
-    return quotations(open_corpus(texts.corpus), word, a, b, count, spans=partial(_spans, texts.corpus))
+    return quotations(
+        open_corpus(texts.corpus), spellings[0], a, b, count, partial(_spans, texts.corpus), in_b=spellings[1]
+    )
 
 
 @cached

@@ -42,6 +42,16 @@ def find(comparison: Comparison, word: str) -> Chosen:
     return chosen
 
 
+def spellings(comparison: Comparison, word: str) -> tuple[str, str]:
+    """The word as each space has it, which may be a variant or a translation. As typed where a space lacks it."""
+    matching, chosen = shared_words(comparison), find(comparison, word)
+    in_a, in_b = (
+        word if rows[0] == MISSING else space.vocabulary.take(rows)[0]
+        for space, rows in ((matching.a, chosen.rows_a), (matching.b, chosen.rows_b))
+    )
+    return in_a, in_b
+
+
 def counts(comparison: Comparison, word: str) -> list[tuple[str, int, float]]:
     """For each space that has the word and counts: its name, the word's count, and that count per million words."""
     matching, chosen = shared_words(comparison), find(comparison, word)

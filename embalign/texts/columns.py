@@ -25,7 +25,7 @@ SPEAKER = (
 # These name a speaker only where there are many: two sources are more likely two kinds of text.
 MANY_SPEAKERS = "country channel outlet newspaper publisher organisation organization source subfolder"
 DATE = "date year time timestamp created published datum jahr fecha año année ano år 날짜 연도 дата год"
-NAME = "title headline document doc file url id"
+NAME = "title headline document doc file url id verse speech tweet article"
 _FILLERS = {"id", "name", "full", "code", "str"}
 
 

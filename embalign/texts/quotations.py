@@ -34,13 +34,14 @@ class Quoted(NamedTuple):
 
 
 def quotations(
-    corpus: Corpus, word: str, a: str, b: str, count: int = 4, spans: Spans | None = None
+    corpus: Corpus, word: str, a: str, b: str, count: int = 4, spans: Spans | None = None, *, in_b: str = ""
 ) -> tuple[Quoted, Quoted]:
     """A passage is good when the words around the word are common on its side and rare on the other.
 
-    Passages come from different documents, and from different speakers while there are any.
+    Passages come from different documents, and from different speakers while there are any. `in_b` is the word as
+    the second group spells it, if that differs.
     """
-    places = uses(corpus, word, [a, b])
+    places = uses(corpus, word, [a]) + uses(corpus, in_b or word, [b])
     sampled = [side[:: len(side) // _MOST_USES + 1] for side in places]
     contexts = [_contexts(corpus, side) for side in sampled]
     units = [corpus.units[corpus.document_of(side)] for side in sampled]

@@ -25,15 +25,16 @@ _MARK_STYLE = "background: #f0c00055; color: inherit; font-weight: 600; padding:
 _MOST_DOWNLOADED = 20_000
 
 
-def quotations_panel(workspace: Workspace, a: Item, b: Item, word: str) -> None:
-    st.subheader("In the texts")
+def quotations_panel(workspace: Workspace, a: Item, b: Item, spellings: tuple[str, str]) -> None:
+    """`spellings` holds the word as each side writes it."""
+    st.header("In the texts")
     texts = shared_texts(workspace, a, b)
     if texts is None:
         st.caption(plain(f"There are no quotations. {why_no_texts(workspace, a, b)}"))
         return
-    sides = quotations.quoted(texts, word, _PASSAGES)
+    sides = quotations.quoted(texts, spellings, _PASSAGES)
     labels = [f"{mark} {plain(space.name)}" for mark, space in zip(SIDE_MARKS, (a, b), strict=True)]
-    for column, label, side in zip(st.columns(2, gap="medium"), labels, sides, strict=True):
+    for column, label, word, side in zip(st.columns(2, gap="medium"), labels, spellings, sides, strict=True):
         with column:
             _passages(label, word, side)
     st.caption(
@@ -43,7 +44,7 @@ def quotations_panel(workspace: Workspace, a: Item, b: Item, word: str) -> None:
     fold = st.expander("Concordance: every use", key="concordance", on_change="rerun")
     if fold.open:
         with fold, section():
-            _concordance(texts, labels, word)
+            _concordance(texts, labels, spellings)
 
 
 def _passages(label: str, word: str, side: Quoted) -> None:
@@ -66,11 +67,11 @@ def _quotation(passage: Passage) -> str:
     )
 
 
-def _concordance(texts: SharedTexts, labels: list[str], word: str) -> None:
+def _concordance(texts: SharedTexts, labels: list[str], spellings: tuple[str, str]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         side = st.segmented_control("Side", [0, 1], default=0, required=True, format_func=labels.__getitem__)
         near = st.text_input("Only beside the word", width=200, help=f"Within {quotations.NEAR} words.").strip()
-        group = texts.groups[side]
+        group, word = texts.groups[side], spellings[side]
         places = quotations.places_of(texts.corpus, group, word, near)
         pages = max(1, -(-len(places) // quotations.LINES_A_PAGE))
         page = st.number_input(f"Page, of {pages:,}", 1, pages, width=150, key=f"page:{side}:{word}:{near}")

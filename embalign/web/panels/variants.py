@@ -35,8 +35,8 @@ def match_spellings(comparison: Comparison) -> None:
             with own:
                 variants_input()
                 st.caption(
-                    f"Pairs in your list: {matched:,}. Every page now takes each for one word. The test and the "
-                    "quotations do so once you train again on the Texts page."
+                    f"Pairs in your list: {matched:,}. Every page now takes each for one word. The test of "
+                    "noise does so once you train again on the Texts page."
                     if matched
                     else "Every page takes a listed pair for one word."
                 )

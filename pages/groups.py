@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from embalign.analysis.group_tree import extremes
 from embalign.compute import groups
 from embalign.web import view
 from embalign.web.exhibits import show_figure, show_table
@@ -66,6 +67,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 matrix, heat_map, closeness, cells = groups.shown(view.workspace(), view.study())
 for note in matrix.notes:
     st.info(plain(note), icon=":material/info:")
+if len(matrix.labels) > 2:
+    nearest, furthest = (plain(" and ".join(pair)) for pair in extremes(matrix))
+    st.markdown(
+        f"**{nearest} speak most alike**, and {furthest} least. Where intervals overlap, the order may be chance."
+    )
 show_figure(heat_map, on_click=lambda cell: open_pair(*cell))
 st.markdown(WITH_CEILING if matrix.sample_tokens else WITHOUT_CEILING)
 for column, figure in zip(st.columns(2), closeness, strict=False):

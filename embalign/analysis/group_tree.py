@@ -1,5 +1,7 @@
 """Which groups are close: a tree and a map from their matrix."""
 
+from itertools import combinations
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,6 +18,14 @@ def gaps(matrix: GroupMatrix) -> Doubles:
     gap = np.clip(1 - (score + score.T) / 2 / np.outer(ceilings, ceilings), 0, 1)
     np.fill_diagonal(gap, 0)
     return gap
+
+
+def extremes(matrix: GroupMatrix) -> tuple[tuple[str, str], tuple[str, str]]:
+    """The two groups with the smallest gap, and the two with the largest."""
+    gap = gaps(matrix)
+    pairs = sorted(combinations(range(len(gap)), 2), key=gap.__getitem__)
+    nearest, furthest = ((matrix.labels[one], matrix.labels[other]) for one, other in (pairs[0], pairs[-1]))
+    return nearest, furthest
 
 
 def tree(gap: Doubles) -> tuple[Doubles, list[int]]:

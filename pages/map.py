@@ -32,8 +32,8 @@ with words_box, working("Choosing words…"):
 
 if aligned:
     with working("Finding neighbours…"):
-        for sentence in word_map.scene(workspace, study).missing:
-            st.warning(plain(sentence))
+        if missing := word_map.scene(workspace, study).missing:
+            st.warning(plain(" ".join(missing)))
         show_figure(word_map.figure(workspace, study))
         st.caption(
             "Words that lie together are used alike. Point at a word for its true distance, from 0 (the same) to about "

@@ -69,5 +69,5 @@ if len(pair.listed.removed):
         st.caption(plain(f"Removed by you ({len(removed):,}): {', '.join(removed[:20])}{' …' * (len(removed) > 20)}"))
         st.button("Restore them", on_click=view.edit, args=[{"seeds.removed": ""}])
 if pair.listed.unused:
-    st.subheader(f"Not used: {len(pair.listed.unused):,} of the entries")
+    st.header(f"Not used: {len(pair.listed.unused):,} of the entries")
     show_table(unused_seeds(comparison))

@@ -19,11 +19,11 @@ vector_upload.jobs()
 
 finding, start = st.columns([2, 1], gap="medium")
 with start, st.container(gap="xsmall"):
-    st.subheader("Open an example", anchor=False)
+    st.header("Open an example", anchor=False)
     for example in examples():
         opening = [example.page, example.study]
         st.button(example.title, help=example.question, on_click=view.go, args=opening, width="stretch")
-    st.subheader("Or bring your own", anchor=False)
+    st.header("Or bring your own", anchor=False)
     st.button("Start from texts", type="primary", on_click=view.go, args=["texts"], width="stretch")
     vector_upload.box()
 if is_first_pair(view.study()):
@@ -38,7 +38,7 @@ else:
     with finding:
         library.chosen_pair()
 
-st.subheader("All spaces", anchor=False)
+st.header("All spaces", anchor=False)
 library.all_spaces()
 library.saved_studies()
 library.own_links()

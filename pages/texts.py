@@ -44,5 +44,5 @@ with working("Sorting the documents into groups…"):
         with st.expander(f"Documents that were left out ({count:,})"):
             show_table(preview.left_out)
 
-st.subheader("Some rows of the table")
+st.header("Some rows of the table")
 st.dataframe(texts.some_rows(form.source), hide_index=True, alt="Some rows of the table")

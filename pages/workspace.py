@@ -30,6 +30,6 @@ else:
     st.caption("Nothing here expires. The server's operator can read what is stored, and may keep backups of it.")
 
 workspace_items.jobs()
-st.subheader("Your data")
+st.header("Your data")
 workspace_items.stored()
 workspace_access.show()

@@ -24,10 +24,13 @@ PAGES = {
     "Compare many": {"timeline": "timeline", "groups": "grid_view"},
 }
 
-# No theme setting covers these. The default margins push results off a laptop's screen, and captions are too faint.
+# No theme setting covers these. The default margins push results off a laptop's screen, and captions are too faint,
+# as is a chosen segment in the dark theme.
 _STYLE = """<style>
 [data-testid=stMainBlockContainer] { padding: 3rem 2.5rem 4rem; max-width: 90rem; }
 [data-testid=stCaptionContainer] { opacity: 0.8; }
+[data-variant=segmented_control][data-selected] { color: inherit !important; }
+[data-variant=segmented_control][data-selected] p { font-weight: 600; }
 </style>"""
 
 

@@ -14,6 +14,7 @@ from embalign.store.items import Item
 from embalign.web import downloads, view
 from embalign.web.exhibits import show_downloads, show_table
 from embalign.web.panels.publishing import address_of
+from embalign.web.panels.seeds import dictionary_button
 from embalign.web.progress import working
 from embalign.web.text import SIDE_MARKS, plain
 from embalign.web.widgets import distinct_names, upload_box
@@ -21,7 +22,8 @@ from embalign.web.widgets import distinct_names, upload_box
 
 def chosen_pair() -> None:
     workspace, study = view.workspace(), view.study()
-    st.subheader("The pair you are comparing", anchor=False)
+    st.header("The pair you are comparing", anchor=False)
+    st.caption("A space holds the words of one group, placed so that words which are used alike lie together.")
     with working("Matching the two vocabularies…"):
         pair = pair_of(workspace, study)
         stems = distinct_names(list(pair))
@@ -31,7 +33,8 @@ def chosen_pair() -> None:
         st.write(plain(library.shared_vocabulary(workspace, study)))
         with st.container(horizontal=True):
             st.button("See which words differ", type="primary", on_click=view.go, args=["misaligned"])
-            st.button("Check the alignment, or add a dictionary", on_click=view.go, args=["seeds"])
+            st.button("Check the alignment", on_click=view.go, args=["seeds"])
+            dictionary_button()
         show_downloads(
             "Both spaces after alignment, in word2vec format:",
             [
@@ -83,7 +86,7 @@ def all_spaces() -> None:
 def saved_studies() -> None:
     workspace = view.workspace()
     if saved := workspace.own("study"):
-        st.subheader("Your saved studies")
+        st.header("Your saved studies")
     for item in reversed(saved):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(item.name)}** · {_date(item.created)}", width="stretch")
@@ -98,7 +101,7 @@ def _reopen(saved: Item) -> None:
 def own_links() -> None:
     workspace = view.workspace()
     if made := links.links_of(workspace):
-        st.subheader("Your links")
+        st.header("Your links")
     for link in made:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(link.name)}** · {_date(link.created)}  \n`{address_of(link)}`", width="stretch")

@@ -43,8 +43,8 @@ def test_summary(account: Account, found: Evidence) -> None:
     if found.reason:
         st.caption(f":material/info: {plain(found.reason)}")
     elif account.tested:
-        noise = found.between_halves
-        halves = "" if noise is None else f" Between two random halves of these texts, {noise:,} would."
+        noise = f"{found.between_halves:,}" if found.between_halves else "none"
+        halves = "" if found.between_halves is None else f" Between two random halves of these texts, {noise} would."
         st.markdown(
             f"**{account.significant:,} of {account.tested:,} tested words differ by more than noise** "
             f"(q < {SIGNIFICANT}).{halves}"

@@ -11,7 +11,7 @@ from embalign.web.text import plain
 
 def show() -> None:
     if sign_in.is_on() and (account := sign_in.account_in(st.context.cookies)):
-        st.subheader("Your account")
+        st.header("Your account")
         st.write(f"You are signed in as {plain(account.email)}. Sign in from any browser to find this workspace.")
         st.button("Sign out", on_click=st.logout)
     elif key := identity.key_in(st.context.cookies):
@@ -21,7 +21,7 @@ def show() -> None:
 
 
 def _keys(key: str) -> None:
-    st.subheader("Your private key")
+    st.header("Your private key")
     st.write(
         "This browser holds the key to your workspace. Keep a copy: if its cookies are cleared, nothing else opens "
         "the workspace. Anyone with the key can read and delete all of it, so use Share to show a study to others."

@@ -43,7 +43,7 @@ def stored() -> None:
 
 def jobs() -> None:
     if unfinished := [job for job in queue.jobs_of(view.workspace()) if job.state != "done"]:
-        st.subheader("Your jobs")
+        st.header("Your jobs")
     for job in unfinished:
         show_job(job)
 

@@ -93,6 +93,17 @@ class Space:
         return np.arange(len(self)) if self.counts is None else np.argsort(-self.counts, kind="stable")
 
     @cached_property
+    def frequency_ranks(self) -> Rows:
+        """Each row's place in `by_frequency`, from 0."""
+        ranks = np.empty(len(self), dtype=np.int64)
+        ranks[self.by_frequency] = np.arange(len(self))
+        return ranks
+
+    def seen_often(self, rows: Rows, min_count: int) -> NDArray[np.bool_]:
+        """Which of `rows` occurred `min_count` times. Without counts, all."""
+        return np.ones(len(rows), dtype=bool) if self.counts is None else self.counts[rows] >= min_count
+
+    @cached_property
     def content_hash(self) -> str:
         """SHA-256 of the words, vectors and counts, cut to 32 digits. The name and notes take no part."""
         digest = hashlib.sha256(repr(self.vectors.shape).encode())
@@ -131,11 +142,15 @@ class Space:
         """Rows and cosines of the k words nearest to each unit-length query vector."""
         return top_k(queries, self.vectors, k, scale=1 / self.norms, exclude=exclude)
 
+    def nearest_words(self, rows: Rows, k: int) -> tuple[Rows, Floats]:
+        """Rows and cosines of the k other words nearest to each of `rows`."""
+        return self.nearest(self.unit(rows), k, exclude=rows)
+
     def neighbours(self, words: Iterable[str] | str, k: int = 10) -> pd.DataFrame:
         """The k nearest other words of each word by cosine: columns word, neighbour, similarity."""
         expect_count(k, "k", "neighbour")
         rows = self.require(as_words(words))
-        found, similarity = self.nearest(self.unit(rows), k, exclude=rows)
+        found, similarity = self.nearest_words(rows, k)
         return pd.DataFrame(
             {
                 "word": self.vocabulary.array.take(np.repeat(rows, found.shape[1])).to_pandas(),

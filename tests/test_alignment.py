@@ -8,8 +8,9 @@ from scipy.stats import binomtest
 
 from embalign import InputError, Space, align
 from embalign.analysis.function_words import function_words, languages
+from embalign.analysis.intervals import wilson_interval
 from embalign.analysis.maps import METHODS, fit_map
-from embalign.analysis.quality import judge, wilson_interval
+from embalign.analysis.quality import judge
 from embalign.analysis.sides import Side
 from tests.planted_pairs import as_text, rotation, same_language, two_languages
 

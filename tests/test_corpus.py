@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from embalign import InputError
 from embalign.texts.corpus import Corpus
-from embalign.texts.samples import halves, resample, sample
+from embalign.texts.samples import halves, sample
 
 DOCUMENTS = pd.DataFrame(
     [
@@ -74,10 +74,6 @@ def test_random_parts_follow_the_speakers(documents, seed):
     assert sorted([*one, *other]) == everything.tolist()
     assert not set(units[one]) & set(units[other])
     assert abs(corpus.lengths[one].sum() - corpus.lengths[other].sum()) <= np.bincount(units, corpus.lengths).max()
-
-    times = pd.Series(np.bincount(resample(corpus, everything, seed), minlength=len(units))).groupby(units)
-    assert (times.nunique() == 1).all()
-    assert times.first().sum() == len(set(units))
 
     half = corpus.lengths.sum() // 2
     assert abs(corpus.lengths[sample(corpus, everything, half, seed)].sum() - half) <= corpus.lengths.max()

@@ -18,7 +18,7 @@ from embalign.analysis.seed_lists import SeedList, is_same_language, locate_seed
 from embalign.analysis.seed_sources import chosen_seeds
 from embalign.analysis.seed_text import read_seeds, seed_text
 from embalign.analysis.seeds import Seeds
-from embalign.analysis.sides import Side, centre_of
+from embalign.analysis.sides import FREQUENT, Side, centred_on
 from embalign.arguments import Entry, as_entries, as_pairs, expect, validated
 from embalign.errors import InputError
 from embalign.formats.lists import parse_pairs
@@ -121,9 +121,9 @@ def _set_aside(listed: SeedList, shared: Seeds, add_automatic: bool) -> Seeds:
 
 
 def _centred(matching: Matching, same_language: bool) -> tuple[Side, Side]:
-    """Within a language both are centred on the same words, or a difference in vocabulary would move every word."""
-    rows_a, rows_b = (matching.rows_a, matching.rows_b) if same_language else (None, None)
-    return Side(matching.a, centre_of(matching.a, rows_a)), Side(matching.b, centre_of(matching.b, rows_b))
+    if not same_language:
+        return Side(matching.a), Side(matching.b)
+    return centred_on(matching.a, matching.rows_a[:FREQUENT]), centred_on(matching.b, matching.rows_b[:FREQUENT])
 
 
 def _too_few(matching: Matching, listed: SeedList, settings: SeedSettings) -> str:

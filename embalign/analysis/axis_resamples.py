@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from embalign.analysis.axes import axis
-from embalign.analysis.axis_scale import MIN_REFERENCE_WORDS, Doubles, t_95
+from embalign.analysis.axis_scale import MIN_REFERENCE_WORDS, Doubles
+from embalign.analysis.intervals import t_95
 from embalign.analysis.poles import Poles
 from embalign.errors import InputError
 from embalign.search import Floats, Rows

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from embalign.analysis.axes import Axis, project
+from embalign.analysis.intervals import t_95
 from embalign.errors import InputError
 from embalign.search import Floats, Rows, unit
 from embalign.space import Space
@@ -84,9 +85,3 @@ def margin(influences: list[Doubles], entries: int) -> Doubles | None:
     if entries < 2:
         return None
     return t_95(entries - 1) * np.sqrt(sum((part**2).sum(axis=1) for part in influences))
-
-
-def t_95(degrees_of_freedom: int) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(degrees_of_freedom, 0.975))

@@ -111,9 +111,7 @@ class Candidates:
 
 def log_ranks(space: Space, flat_below: int = 100) -> Floats:
     """The logarithm of each row's frequency rank, flattened among the commonest words."""
-    ranks = np.empty(len(space), dtype=np.float32)
-    ranks[space.by_frequency] = np.log(np.arange(len(space), dtype=np.float32) + flat_below)
-    return ranks
+    return np.log(space.frequency_ranks.astype(np.float32) + flat_below)
 
 
 def follows_frequency(fitted: Map) -> bool:

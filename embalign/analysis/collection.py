@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from embalign.analysis.frequency import is_sorted
+from embalign.analysis.frequency import knows_frequency
 from embalign.analysis.matching import match
 from embalign.analysis.periods import in_order
+from embalign.analysis.sides import FREQUENT
 from embalign.analysis.spelling import Forms, Spelling, find, word_array
 from embalign.arguments import expect
 from embalign.errors import InputError
@@ -20,7 +21,6 @@ from embalign.vocabulary import MISSING, Vocabulary
 
 Spaces = Mapping[str, Space] | Iterable[Space]
 
-FREQUENT = 20_000
 FEWEST_SHARED = 20
 
 # Whether a space has part-of-speech tags, and whether it is written in one case. Telling takes milliseconds a space.
@@ -72,7 +72,7 @@ class Collection:
     @cached_property
     def knows_frequency(self) -> list[bool]:
         """For each space, whether it has counts, or else a row order that can stand for them."""
-        return [space.counts is not None or not is_sorted(space) for space in self.spaces]
+        return list(map(knows_frequency, self.spaces))
 
     @property
     def notes(self) -> list[str]:
@@ -104,7 +104,7 @@ class Collection:
             raise InputError(
                 f"Only {shared.shape[1]} words occur in every space, and at least {FEWEST_SHARED} are needed. {remedy}"
             )
-        ranks = np.array([np.argsort(space.by_frequency)[own] for space, own in zip(self.spaces, shared, strict=True)])
+        ranks = np.array([space.frequency_ranks[own] for space, own in zip(self.spaces, shared, strict=True)])
         ranks = ranks[self.knows_frequency] if any(self.knows_frequency) else ranks
         order = np.lexsort((ranks.min(axis=0), np.round(np.log1p(ranks).sum(axis=0), 9)))
         return shared[:, order[:limit]]

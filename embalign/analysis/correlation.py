@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from embalign.analysis.intervals import Z_95
 from embalign.errors import InputError
 
 MIN_WORDS = 4
@@ -32,6 +33,6 @@ def correlate(numbers: ArrayLike, scores: ArrayLike) -> Correlation:
     if (table.nunique() < 2).any():
         raise InputError("Every word has the same number or the same score. Choose a column whose numbers vary.")
     r = float(table.corr().iloc[0, 1])
-    fisher, reach = np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12)), 1.96 / np.sqrt(len(table) - 3)
+    fisher, reach = np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12)), Z_95 / np.sqrt(len(table) - 3)
     low, high = np.tanh([fisher - reach, fisher + reach]).tolist()
     return Correlation(r, low, high, float(table.rank().corr().iloc[0, 1]), len(table))

@@ -23,7 +23,7 @@ def word_columns(map: Map, rows_a: Rows, rows_b: Rows, reverse: bool) -> pd.Data
 def frequent_rows(space: Space, limit: int, min_count: int, also: Rows) -> Rows:
     """The words that may be a match. `also` keeps each word's own twin among them."""
     rows = space.by_frequency[:limit]
-    return np.union1d(rows if space.counts is None else rows[space.counts[rows] >= min_count], also)
+    return np.union1d(rows[space.seen_often(rows, min_count)], also)
 
 
 def best_matches(map: Map, rows: Rows, twins: Rows, pool_a: Rows, pool_b: Rows, *, csls: bool = True) -> pd.DataFrame:

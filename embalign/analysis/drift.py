@@ -7,13 +7,13 @@ import numpy as np
 
 from embalign.analysis.collection import FEWEST_SHARED, Collection
 from embalign.analysis.frequency import shared_frequency
-from embalign.analysis.likeness import centred_on
 from embalign.analysis.maps import Map, fit_map
 from embalign.analysis.matching import Matching, match
 from embalign.analysis.overlap import jaccard
 from embalign.analysis.peers import Numbers, peer_quantiles
 from embalign.analysis.quality import judge
-from embalign.analysis.sides import Side
+from embalign.analysis.seeds import Seeds
+from embalign.analysis.sides import Side, centred_on
 from embalign.errors import InputError
 from embalign.search import Floats, Rows
 from embalign.space import Space
@@ -75,8 +75,9 @@ def rotation(matching: Matching) -> Map:
         raise InputError(f"{a.name} and {b.name} share {len(rows_a)} words, and aligning them takes {FEWEST_SHARED}.")
     held = np.arange(len(rows_a)) % max(4, len(rows_a) // _HELD_OUT) == 0
     trial = fit_map(centred_on(a, rows_a), centred_on(b, rows_b), rows_a[~held], rows_b[~held])
-    hits = trial.matches(rows_a[held], 10, csls=False, among=rows_b)[0] == rows_b[held, None]
-    ranks = np.where(hits.any(axis=1), hits.argmax(axis=1) + 1, len(rows_b))
+    ranks = Seeds(rows_a, rows_b).first_right(
+        rows_a[held], trial.matches(rows_a[held], 10, csls=False, among=rows_b)[0]
+    )
     if judge(ranks, chance=1 / len(rows_b), judged_on="", coverage=1, method="rotation").no_better_than_chance:
         raise InputError(f"The alignment of {a.name} with {b.name} is no better than chance.")
     similarity = trial.similarity(rows_a, rows_b)
@@ -119,10 +120,8 @@ def _turnovers(space: Space, before: Space, panel: Rows, k: int) -> Change:
         return Change.unknown(space, f"{before.name} and {space.name} share {len(matching)} words.")
     further = np.linspace(0, len(matching) - 1, _FURTHER_WORDS).astype(np.int64)
     measured = np.union1d(np.flatnonzero(np.isin(matching.rows_a, panel)), further)
-    here, there = (
-        side.nearest(side.unit(rows), k, exclude=rows)[0]
-        for side, rows in ((space, matching.rows_a[measured]), (before, matching.rows_b[measured]))
-    )
+    here = space.nearest_words(matching.rows_a[measured], k)[0]
+    there = before.nearest_words(matching.rows_b[measured], k)[0]
     sides = (centred_on(space, matching.rows_a[:SEEDS]), centred_on(before, matching.rows_b[:SEEDS]))
     frequency = shared_frequency(fit_map(*sides, matching.rows_a[:SEEDS], matching.rows_b[:SEEDS]), matching).values
     return _among_peers(matching, measured, 1 - jaccard(matching.partners[0][here], there), frequency)

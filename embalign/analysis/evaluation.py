@@ -7,7 +7,7 @@ import pandas as pd
 
 from embalign.analysis.alignment import Alignment
 from embalign.analysis.candidates import Clues
-from embalign.analysis.quality import wilson_interval
+from embalign.analysis.intervals import wilson_interval
 from embalign.analysis.seed_lists import SeedList, Unused
 from embalign.analysis.seeds import Seeds
 from embalign.analysis.translation import Translator
@@ -110,7 +110,7 @@ def _judged(translator: Translator, gold: Seeds) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "word": words,
-            "frequency_rank": np.argsort(a.by_frequency)[rows] + 1,
+            "frequency_rank": a.frequency_ranks[rows] + 1,
             "translation": b.vocabulary.take(answers.rows[:, 0]),
             "confidence": answers.confidence[:, 0],
             "place": gold.first_right(rows, answers.rows),

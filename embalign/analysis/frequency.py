@@ -39,7 +39,7 @@ def shared_frequency(map: Map, matching: Matching) -> Frequency:
     sample = np.unique(np.linspace(0, len(matching) - 1, _SAMPLE).astype(np.int64))
     shifts = log_shift(map, matching.rows_a[sample], matching.rows_b[sample])
     ranks = [
-        np.argsort(space.by_frequency)[rows]
+        space.frequency_ranks[rows]
         for space, rows in ((a, matching.rows_a), (b, matching.rows_b))
         if space.counts is not None or _in_frequency_order(space, rows[sample], shifts)
     ]
@@ -48,6 +48,11 @@ def shared_frequency(map: Map, matching: Matching) -> Frequency:
     length, lean = _traces(map.a, matching.rows_a) + _traces(map.b, matching.rows_b)
     traces = np.column_stack([np.ones(len(lean)), length, lean, length**2, lean**2, length * lean])
     return Frequency(-traces @ np.linalg.lstsq(traces[sample], shifts, rcond=None)[0], "vectors")
+
+
+def knows_frequency(space: Space) -> bool:
+    """From counts, or else from row order, unless that is alphabetical."""
+    return space.counts is not None or not is_sorted(space)
 
 
 def is_sorted(space: Space) -> bool:

@@ -10,9 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from embalign.analysis.axis_scale import t_95
 from embalign.analysis.collection import Collection, Spaces
 from embalign.analysis.equal_samples import Design
+from embalign.analysis.intervals import t_95
 from embalign.analysis.likeness import likeness, vocabulary_size
 from embalign.arguments import validated
 from embalign.search import Rows

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from embalign.analysis.intervals import Z_95, wilson_interval
 from embalign.analysis.khudabukhsh import SOURCE_WORDS, TARGET_WORDS, seeds_among
 from embalign.analysis.maps import Map, fit_map
 from embalign.analysis.overlap import jaccard, neighbours_among
-from embalign.analysis.quality import wilson_interval
-from embalign.analysis.sides import Side
+from embalign.analysis.sides import centred_on
 from embalign.search import Rows
 from embalign.space import Space
 from embalign.study.many import Recipe
@@ -26,7 +26,7 @@ def likeness(a: Space, b: Space, rows_a: Rows, rows_b: Rows, recipe: Recipe) -> 
     """
     if recipe.measure == "overlap":
         overlap = jaccard(neighbours_among(a.unit(rows_a)), neighbours_among(b.unit(rows_b)))
-        mean, margin = overlap.mean(), 1.96 * overlap.std(ddof=1) / np.sqrt(len(overlap))
+        mean, margin = overlap.mean(), Z_95 * overlap.std(ddof=1) / np.sqrt(len(overlap))
         return np.array([[mean, max(mean - margin, 0), min(mean + margin, 1), len(overlap)]] * 2)
     sides = centred_on(a, rows_a), centred_on(b, rows_b)
     trials = _on_function_words(a, rows_a) if recipe.measure == "khudabukhsh" else _folds(len(rows_a))
@@ -36,11 +36,6 @@ def likeness(a: Space, b: Space, rows_a: Rows, rows_b: Rows, recipe: Recipe) -> 
         hits += _hits(rotation, rows_a, rows_b, asked), _hits(rotation.reversed, rows_b, rows_a, asked)
         total += len(asked)
     return np.array([[found / total, *wilson_interval(found, total), total] for found in hits.tolist()])
-
-
-def centred_on(space: Space, rows: Rows) -> Side:
-    """Centring both spaces on the same words keeps a difference in their vocabularies from shifting every word."""
-    return Side(space, space.unit(rows).mean(axis=0))
 
 
 def _hits(rotation: Map, rows: Rows, partners: Rows, asked: Rows) -> int:

@@ -39,7 +39,7 @@ class Matching:
             for side in self._sides
         ]
         rows_a, rows_b = self._pair()
-        ranks = left.rank[rows_a], right.rank[rows_b]
+        ranks = a.frequency_ranks[rows_a], b.frequency_ranks[rows_b]
         order = np.lexsort((ranks[0], np.minimum(*ranks), np.maximum(*ranks)))
         self.rows_a: Rows = rows_a[order]
         self.rows_b: Rows = rows_b[order]

@@ -19,10 +19,8 @@ def most_changed(collection: Collection, steps: Bands, from_first: Bands, from_l
     greatest step, or None if no step leaves the band. All three bands must have the same peers.
     """
     rows, last = steps.peers, len(collection) - 1
-    enough = rows != MISSING
-    for period, space in enumerate(collection.spaces):
-        if space.counts is not None:
-            enough[period] &= space.counts[rows[period]] >= MIN_COUNT
+    often = [space.seen_often(own, MIN_COUNT) for space, own in zip(collection.spaces, rows, strict=True)]
+    enough = (rows != MISSING) & np.array(often)
     back, forth = (
         np.where(enough & enough[bands.reference], bands.excess(rows) / bands.width, np.nan)
         for bands in (from_last, from_first)

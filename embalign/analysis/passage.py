@@ -63,7 +63,7 @@ def agreement(fitted: Map, text: str, translation: str) -> Agreement:
 
 def _strangers(space: Space, rows: Rows) -> Rows:
     """(draws, words): for each word, random words between half and twice its frequency rank."""
-    ranks = np.argsort(space.by_frequency)[rows] + 1
+    ranks = space.frequency_ranks[rows] + 1
     drawn = ranks * 2 ** np.random.default_rng(0).uniform(-1, 1, (_STRANGERS, len(rows)))
     return space.by_frequency[drawn.astype(np.int64) % len(space)]
 

@@ -1,11 +1,12 @@
 """How well a map finds the partners of words that it never saw, and what to make of that."""
 
 from dataclasses import dataclass
-from math import exp, lgamma, log, log1p, sqrt
+from math import exp, lgamma, log, log1p
 from typing import Literal
 
 import numpy as np
 
+from embalign.analysis.intervals import wilson_interval
 from embalign.search import Rows
 
 Verdict = Literal["good", "fair", "weak", "chance", "unknown"]
@@ -70,13 +71,6 @@ def judge(ranks: Rows, *, chance: float, judged_on: str, coverage: float, method
         verdict = "chance"
     shares = first / total, five / total, ten / total
     return Quality(*shares, wilson_interval(first, total), total, judged_on, coverage, method, verdict)
-
-
-def wilson_interval(hits: int, total: int) -> tuple[float, float]:
-    """The 95% interval of a share (Wilson 1927)."""
-    z = 1.959964
-    middle, half = hits + z * z / 2, z * sqrt(hits * (total - hits) / total + z * z / 4)
-    return max(0.0, (middle - half) / (total + z * z)), min(1.0, (middle + half) / (total + z * z))
 
 
 def _binomial_tail(hits: int, total: int, p: float) -> float:

@@ -108,9 +108,7 @@ def rank(
         )
     frequency = shared_frequency(alignment.map, matching)
     shared = np.argsort(-frequency.values, kind="stable")
-    for space, rows in ((a, matching.rows_a), (b, matching.rows_b)):
-        if space.counts is not None:
-            shared = shared[space.counts[rows[shared]] >= min_count]
+    shared = shared[a.seen_often(matching.rows_a[shared], min_count) & b.seen_often(matching.rows_b[shared], min_count)]
     if not len(shared):
         raise InputError(
             f"None of the {len(matching):,} shared words occurs {min_count:,} times in both {a.name} and {b.name}. "

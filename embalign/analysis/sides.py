@@ -12,21 +12,16 @@ FREQUENT = 20_000
 _BLOCK = 8192
 
 
-def centre_of(space: Space, rows: Rows | None = None) -> Floats:
-    """The mean unit vector of the first 20,000 of `rows`, by default the most frequent words."""
-    rows = (space.by_frequency if rows is None else rows)[:FREQUENT]
-    return np.reciprocal(space.norms[rows]) @ space.vectors[rows] / np.float32(len(rows))
-
-
 class Side:
     """A word's place is its unit vector, less `centre`, times `matrix`, at length one again.
 
     centre is (dimensions,) and matrix is (dimensions, common dimensions), or None to leave the space as it is.
+    The centre is by default that of the most frequent words.
     """
 
     def __init__(self, space: Space, centre: Floats | None = None, matrix: NDArray[np.floating] | None = None) -> None:
         self.space = space
-        self.centre = centre_of(space) if centre is None else centre
+        self.centre = _centre(space, space.by_frequency[:FREQUENT]) if centre is None else centre
         self.matrix = None if matrix is None else np.asarray(matrix, dtype=np.float32)
 
     def through(self, matrix: NDArray[np.floating] | None) -> "Side":
@@ -71,3 +66,12 @@ class Side:
 
     def _keeps_lengths(self) -> bool:
         return self.matrix is None or np.allclose(self.matrix @ self.matrix.T, np.eye(len(self.matrix)), atol=1e-5)
+
+
+def centred_on(space: Space, rows: Rows) -> Side:
+    """Centring two spaces on the same words keeps a difference in their vocabularies from shifting every word."""
+    return Side(space, _centre(space, rows))
+
+
+def _centre(space: Space, rows: Rows) -> Floats:
+    return np.reciprocal(space.norms[rows]) @ space.vectors[rows] / np.float32(len(rows))

@@ -61,8 +61,6 @@ class Forms:
 
     def __init__(self, space: Space) -> None:
         self.space, self.words = space, space.vocabulary.array
-        self.rank = np.empty(len(space), dtype=np.int64)
-        self.rank[space.by_frequency] = np.arange(len(space))
         sample = space.vocabulary.take(space.by_frequency[:_SAMPLE])
         tags = Counter(found[1] for word in sample if (found := re.search("." + _TAG, word)))
         # Where the words are in capitals too, NEW_YORK ends in no tag.
@@ -74,13 +72,17 @@ class Forms:
 
     def frequency(self) -> NDArray[np.float64]:
         """Counts, or else Zipf's law on the ranks, flattened at the top where order says little."""
-        return 1 / (self.rank + 100) if self.space.counts is None else self.space.counts.astype(np.float64)
+        return (
+            1 / (self.space.frequency_ranks + 100)
+            if self.space.counts is None
+            else self.space.counts.astype(np.float64)
+        )
 
     def commonest(self, keys: pa.Array, wanted: pa.Array, among: NDArray[np.bool_] | None = None) -> Rows:
         """For each wanted key, the most frequent row that has it, or MISSING."""
         rows = np.arange(len(keys)) if among is None else np.flatnonzero(among)
         rows = rows[positions(keys if among is None else keys.filter(among), wanted) != MISSING]
-        rows = rows[np.argsort(self.rank[rows])]
+        rows = rows[np.argsort(self.space.frequency_ranks[rows])]
         return np.append(rows, MISSING)[positions(wanted, keys.take(rows))]
 
 

@@ -6,14 +6,8 @@ import numpy as np
 import pandas as pd
 
 from embalign.analysis.matching import Matching
-from embalign.search import Floats, Rows
-from embalign.space import Space
+from embalign.search import Rows
 from embalign.vocabulary import MISSING
-
-
-def nearest_words(space: Space, rows: Rows, k: int) -> tuple[Rows, Floats]:
-    """Rows and cosines of the k nearest other words in the original space, each (rows, k)."""
-    return space.nearest(space.unit(rows), k, exclude=rows)
 
 
 def surroundings(
@@ -27,7 +21,7 @@ def surroundings(
     """
     spaces = matching.a, matching.b
     asked = (np.array([] if row == MISSING else [row], dtype=np.int64) for row in (row_a, row_b))
-    searched = (nearest_words(space, rows, k) for space, rows in zip(spaces, asked, strict=True))
+    searched = (space.nearest_words(rows, k) for space, rows in zip(spaces, asked, strict=True))
     found = [(rows.ravel(), cosines.ravel()) for rows, cosines in searched]
 
     def table(side: int) -> pd.DataFrame:

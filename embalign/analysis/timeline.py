@@ -77,7 +77,7 @@ def as_text(table: pd.DataFrame) -> str:
 
 def _neighbours(space: Space, rows: Rows, k: int) -> list[list[str]]:
     present = rows[rows != MISSING]
-    found = iter(space.nearest(space.unit(present), k, exclude=present)[0] if len(present) else ())
+    found = iter(space.nearest_words(present, k)[0] if len(present) else ())
     return [[] if row == MISSING else space.vocabulary.take(next(found)) for row in rows]
 
 

@@ -5,7 +5,6 @@ import pandas as pd
 
 from embalign.analysis.maps import Map
 from embalign.analysis.matching import Matching
-from embalign.analysis.surroundings import nearest_words
 from embalign.search import Floats, Rows
 from embalign.space import Space
 from embalign.vocabulary import MISSING
@@ -48,7 +47,7 @@ def aligned_vectors(points: pd.DataFrame, map: Map) -> Floats:
 
 def _side_points(space: Space, rows: Rows, neighbours: int) -> pd.DataFrame:
     rows = pd.unique(rows[rows != MISSING])
-    found, cosines = nearest_words(space, rows, neighbours)
+    found, cosines = space.nearest_words(rows, neighbours)
     around = pd.DataFrame(
         {
             "row": found.ravel(),

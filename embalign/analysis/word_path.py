@@ -12,6 +12,7 @@ from embalign.analysis.sides import Side
 from embalign.errors import InputError
 from embalign.search import Rows, unit
 from embalign.vocabulary import MISSING
+from embalign.wording import listing
 
 MOST_STOPS = 10
 _LANDMARKS = 30
@@ -40,7 +41,7 @@ def word_path(collection: Collection, words: Sequence[str], side_of: Callable[[i
         except InputError as error:
             notes.append(f"{collection.labels[period]} is left out. {error}")
     if len(sides) < 2:
-        cause = notes or [f"Only {collection.labels[reference]} has {', '.join(f'“{word}”' for word in words)}."]
+        cause = notes or [f"Only {collection.labels[reference]} has {listing(words)}."]
         raise InputError(" ".join([*cause, "A path needs two periods. Choose another word or span."]))
     visits = [(column, period) for column in range(len(words)) for period in sides if rows[period, column] != MISSING]
     landmarks = _landmarks(collection, rows, visits)
@@ -65,7 +66,7 @@ def _landmarks(collection: Collection, rows: Rows, visits: list[tuple[int, int]]
     lists = []
     for column, period in visits:
         space, own = collection.spaces[period], rows[period, [column]]
-        found = space.nearest(space.unit(own), _LANDMARKS // 2, exclude=own)[0][0]
+        found = space.nearest_words(own, _LANDMARKS // 2)[0][0]
         lists.append(space.vocabulary.take(found[~np.isin(found, rows[period])]))
     in_turn = [words[place] for place in range(_LANDMARKS) for words in lists if place < len(words)]
     return list(dict(zip(collection.keys(in_turn), in_turn, strict=True)).values())[:_LANDMARKS]

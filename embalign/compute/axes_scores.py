@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from embalign.analysis.axis_vocabulary import frequencies, frequent_rows, knows_frequency
+from embalign.analysis.axis_vocabulary import frequencies, frequent_rows
+from embalign.analysis.frequency import knows_frequency
 from embalign.analysis.ready_axes import fitting_list
 from embalign.analysis.typed_words import words_text
 from embalign.compute.axes_poles import Built, built

@@ -5,7 +5,8 @@ import pandas as pd
 
 from embalign.analysis.axes import Axis
 from embalign.analysis.axis_trust import reliability
-from embalign.analysis.axis_vocabulary import frequencies, knows_frequency
+from embalign.analysis.axis_vocabulary import frequencies
+from embalign.analysis.frequency import knows_frequency
 from embalign.analysis.poles import Poles
 from embalign.arguments import Entry
 from embalign.compute.axes_poles import built

@@ -14,6 +14,7 @@ from embalign.formats.delimited import Rows
 from embalign.formats.draft import Draft, check_size
 from embalign.formats.numbers import is_fraction, to_counts
 from embalign.formats.sheets import tidy
+from embalign.wording import listing
 
 _SAMPLE_ROWS = 60
 
@@ -41,7 +42,7 @@ def from_workbook(sheets: dict[str, Rows], name: str) -> Draft | None:
     """The first sheet that is vectors."""
     for title, rows in sheets.items():
         if draft := from_rows(tidy(rows, name), name):
-            if others := ", ".join(f"“{other}”" for other in sheets if other != title):
+            if others := listing([other for other in sheets if other != title]):
                 draft.notes.append(f"Only the sheet “{title}” was read, not {others}. Give each space its own file.")
             return draft
     return None

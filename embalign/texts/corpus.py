@@ -19,6 +19,7 @@ from embalign.texts.scripts import check_spacing
 from embalign.texts.stream import BLOCK, Ints, Stream
 from embalign.texts.tokens import Progress, Tokenising, tokenise, unreported
 from embalign.vocabulary import MISSING, Vocabulary
+from embalign.wording import plural
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -195,7 +196,7 @@ def _repeats(table: pd.DataFrame) -> NDArray[np.bool_]:
 
 def _left_out_notes(left_out: pd.DataFrame, present: set[str]) -> list[str]:
     reasons = left_out["reason"].value_counts()
-    notes = [f"Left out {count:,} {reason} document{'s' * (count != 1)}." for reason, count in reasons.items()]
+    notes = [f"Left out {plural(count, f'{reason} document')}." for reason, count in reasons.items()]
     return notes + [
         f"“{group}” has no words, and is left out." for group in left_out["group"].unique() if group not in present
     ]

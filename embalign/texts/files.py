@@ -9,10 +9,10 @@ from embalign.errors import InputError
 from embalign.formats.archives import Member, Paths, unpacked
 from embalign.formats.cells import ARROW_MAGIC, WORKBOOK_MAGIC
 from embalign.formats.decoding import decode, head_of
-from embalign.texts import labels
 from embalign.texts.rows import stacked, table_rows
 from embalign.texts.table import TextTable
 from embalign.texts.tokens import Progress, unreported
+from embalign.wording import listing
 
 _TABLES = re.compile(r"(?i)\.(csv|tsv|tab|xls[xmb]?|ods|parquet|feather|jsonl?|ndjson)")
 _NOT_PLAIN = re.compile(r"(?i)\.(docx?|odt|rtf|pdf|html?|xml|jpe?g|png|mp[34]|sav|dta|rds|rdata)")
@@ -30,7 +30,7 @@ def read_table(
         chosen, are_tables = _chosen(members)
         names = {member.name for member in chosen}
         skipped = [str(member.name) for member in members if member.name not in names]
-        notes = [f"Files that were not read: {labels.listing(skipped, 5)}."] if skipped else []
+        notes = [f"Files that were not read: {listing(skipped, 5)}."] if skipped else []
         if are_tables:
             frames = [table_rows(member, encoding, notes) for member in chosen]
             cells, sizes = stacked(frames), [len(frame) for frame in frames]
@@ -65,7 +65,7 @@ def _chosen(members: list[Member]) -> tuple[list[Member], bool]:
         elif b"\0\0\0\0" not in head:
             kinds[False].append(member)
     if not any(kinds.values()):
-        found = labels.listing([member.name.name for member in members], 3) or "an empty archive"
+        found = listing([member.name.name for member in members], 3) or "an empty archive"
         raise InputError(f"No texts can be read from {found}. Save them as plain text (.txt), CSV or Excel.")
     are_tables = max(
         kinds, key=lambda kind: (sum(member.path.stat().st_size for member in kinds[kind]), len(kinds[kind]))

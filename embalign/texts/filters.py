@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from embalign.errors import InputError
 from embalign.study.section import Section
 from embalign.texts.grouping import read_bounds, require_values
-from embalign.texts.labels import key, listing
+from embalign.texts.labels import key
 from embalign.texts.table import TextTable
+from embalign.wording import listing
 
 
 class Filter(Section):

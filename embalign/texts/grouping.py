@@ -12,7 +12,8 @@ from pydantic import PositiveInt
 from embalign.errors import InputError
 from embalign.study.section import Section
 from embalign.texts.dates import read_dates
-from embalign.texts.labels import key, listing, read_labels, tidy
+from embalign.texts.labels import key, read_labels, tidy
+from embalign.wording import listing
 
 Periods = PositiveInt | Literal["quarter", "month"] | tuple[str, ...]
 CROSS = " · "

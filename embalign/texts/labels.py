@@ -35,8 +35,3 @@ def read_labels(cells: pd.Series) -> pd.Categorical:
 def natural(label: str) -> list[str]:
     """A sort key that puts “wave 2” before “wave 10”."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", label.casefold())]
-
-
-def listing(labels: list[str], most: int = 12) -> str:
-    shown = ", ".join(f"“{label[:60]}”" for label in labels[:most])
-    return f"{shown} and {len(labels) - most:,} more" if len(labels) > most else shown

@@ -5,10 +5,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from embalign.texts.labels import listing
 from embalign.texts.selection import DUPLICATE, EMPTY, FILTERED, Selection
 from embalign.texts.training import TOO_FEW_WORDS, Training, sample_size
 from embalign.texts.usage import FEWEST_UNITS
+from embalign.wording import listing
 
 FEW_WORDS = 1_000_000
 # The share of one group's words that would have to move in time to be dated like the other's.

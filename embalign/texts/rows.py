@@ -10,6 +10,7 @@ from embalign.formats.archives import Member
 from embalign.formats.cells import WORKBOOK_MAGIC, workbook_sheets
 from embalign.formats.decoding import head_of
 from embalign.texts import labels
+from embalign.wording import listing
 
 
 def text_columns(table: pa.Table) -> pd.DataFrame:
@@ -30,7 +31,7 @@ def table_rows(member: Member, encoding: str | None, notes: list[str]) -> pd.Dat
         if not frames or any(2 * len(headings & set(map(labels.key, row))) > len(headings) for row in rows[:20]):
             frames[title] = _under_header(sheets.rows_as_table(sheets.tidy(rows, name)), name, notes)
     if unread := [title for title in book if title not in frames]:
-        notes.append(f"Sheets of {name} with other headings were not read: {labels.listing(unread, 5)}.")
+        notes.append(f"Sheets of {name} with other headings were not read: {listing(unread, 5)}.")
     return stacked([frame.assign(sheet=title) if len(frames) > 1 else frame for title, frame in frames.items()])
 
 

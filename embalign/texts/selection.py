@@ -11,10 +11,10 @@ from embalign.study.section import Section
 from embalign.texts.corpus import Corpus
 from embalign.texts.filters import Filter, passing
 from embalign.texts.grouping import Grouping, by_period, by_value, crossed
-from embalign.texts.labels import listing
 from embalign.texts.suggestions import suggested_date, suggested_name, suggested_speaker
 from embalign.texts.table import TextTable
 from embalign.texts.tokens import Progress, Tokenising, unreported
+from embalign.wording import listing, plural
 
 MOST_GROUPS = 500
 EMPTY, DUPLICATE, FILTERED = "empty", "duplicate", "filtered out"
@@ -156,7 +156,7 @@ def _groups(table: TextTable, grouping: Grouping, day_first: bool | None, reason
 
 def _account(left_out: pd.DataFrame, groups: pd.Series) -> list[str]:
     counts = left_out["reason"].value_counts(sort=False)
-    notes = [f"Left out {n:,} document{'s' * (n > 1)}: {reason}." for reason, n in counts.items() if n]
+    notes = [f"Left out {plural(n, 'document')}: {reason}." for reason, n in counts.items() if n]
     emptied = left_out.loc[left_out["reason"] == EMPTY, "group"].dropna().unique()
     if lost := [group for group in emptied if group not in groups.cat.categories]:
         notes.append(f"No document with words is left in {listing(lost)}.")

@@ -3,8 +3,8 @@
 from embalign.errors import InputError
 from embalign.texts.columns import DATE, GROUP, MANY_SPEAKERS, NAME, SPEAKER, TEXT, Column, by_heading, heading_rank
 from embalign.texts.grouping import Grouping, middle_cut
-from embalign.texts.labels import listing
 from embalign.texts.table import TextTable
+from embalign.wording import listing
 
 _MOST_SUGGESTED_GROUPS = 30
 _MANY = 10

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from embalign.errors import InputError
 from embalign.texts.columns import Column, describe
 from embalign.texts.dates import Dates, read_dates
-from embalign.texts.labels import key, listing, read_labels
+from embalign.texts.labels import key, read_labels
+from embalign.wording import listing
 
 MEASURES = np.dtype([("words", "<i8"), ("fingerprint", "<u8")])
 

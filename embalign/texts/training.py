@@ -80,7 +80,7 @@ def train_group(corpus: Corpus, group: str, settings: Training, progress: Progre
 def train_rows(
     corpus: Corpus, rows: Ints, settings: Training, *, name: str = "space", progress: Progress = unreported
 ) -> Space:
-    """A space from these documents, most frequent word first. A row listed twice counts twice."""
+    """A space from these documents, most frequent word first."""
     counts = corpus.counts(rows)
     kept, row_of = frequent_words(counts, settings.min_count)
     total = int(counts.sum())

@@ -6,11 +6,11 @@ from embalign.compute import texts
 from embalign.jobs import queue
 from embalign.store.items import Item
 from embalign.texts.addresses import SAMPLE_CHOICES, SAMPLE_NAME
-from embalign.texts.labels import listing
 from embalign.texts.suggestions import is_wide, parallel_columns
 from embalign.web import view, widgets
 from embalign.web.panels.texts_choices import Form
 from embalign.web.text import plain
+from embalign.wording import listing
 
 _SAMPLE = "sample"
 _CHOSEN = "texts:chosen"

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from embalign.analysis.evaluation import Evaluation
-from embalign.analysis.quality import wilson_interval
+from embalign.analysis.intervals import wilson_interval
 from embalign.compute import dictionaries
 from embalign.compute.comparison import Comparison
 from embalign.compute.seeds import unused_seeds

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +8,7 @@ from hypothesis import strategies as st
 
 from embalign import InputError, read_texts, usage_test
 from embalign.texts import usage
-from embalign.texts.contexts import WINDOW, Contexts
+from embalign.texts.contexts import NEARNESS, WINDOW, Contexts
 from embalign.texts.corpus import Corpus
 from tests.planted_spaces import talk
 
@@ -18,7 +20,8 @@ def significant(test):
 def test_the_planted_words_are_found_and_have_the_largest_distances():
     test = usage_test(read_texts(talk({"Left": (60, 0), "Right": (60, 4)}), "text", "group"), "Left", "Right")
     planted = {"bal", "bam", "ban", "bap"}
-    assert significant(test) == planted
+    assert planted <= significant(test)
+    assert len(significant(test)) <= 6  # the words beside the planted ones have changed a little too
     assert set(test.nlargest(3, "distance")["word"]) < planted
 
 
@@ -81,12 +84,11 @@ def test_contexts_equal_a_plain_count_within_sentences(sentences):
     rows = np.arange(len(words), dtype=np.int32)
     contexts = Contexts(corpus, (corpus.rows("x"), corpus.rows("y")), rows, np.eye(len(words), dtype=np.float32))
     for word, uses in zip(words, contexts.of(rows), strict=True):
-        near = [
-            other
-            for sentence in sentences
-            for place, each in enumerate(sentence)
-            for other_place, other in enumerate(sentence)
-            if each == word and 0 < abs(place - other_place) <= WINDOW
-        ]
-        assert uses.sums.tolist() == [[near.count(other) for other in words]] * 2
-        assert (uses.weights.tolist(), uses.first) == ([len(near)] * 2, 1)
+        expected = np.zeros((2, len(words)))
+        for sentence in sentences:
+            for place, other in permutations(range(len(sentence)), 2):
+                if sentence[place] == word and abs(place - other) <= WINDOW:
+                    expected[int(other > place), words.index(sentence[other])] += NEARNESS[abs(place - other) - 1]
+        assert uses.first == 1
+        np.testing.assert_allclose(uses.sums, [expected.ravel()] * 2, atol=1e-4)
+        np.testing.assert_allclose(uses.weights, [expected.sum()] * 2, atol=1e-4)

@@ -1,8 +1,9 @@
 """The contexts of each word, summed for each unit (speaker or document) that uses it."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -11,8 +12,10 @@ from embalign.search import Floats, unit
 from embalign.texts.corpus import Corpus
 from embalign.texts.stream import Ids, Ints, batches, offsets
 
-WINDOW = 5
-_SMOOTHING = 0.001
+# What a word counts for at each distance.
+NEARNESS = np.array([1, 0.5, 0.3, 0.2, 0.15], dtype=np.float32)
+WINDOW = len(NEARNESS)
+_SMOOTHING = 0.02
 _TOKENS_AT_ONCE = 200_000
 
 
@@ -21,7 +24,7 @@ class Uses:
     """One word's contexts, a row for each unit of each side.
 
     Attributes:
-        sums: (units, dimensions) the weighted sum of the vectors near the word.
+        sums: (units, 2 x dimensions) the weighted sums of the vectors before the word, and of those after it.
         weights: (units,) the sum of those weights.
         first: how many of the rows, from the top, are the first side's.
     """
@@ -58,7 +61,7 @@ class Contexts:
         self._second_side = starts[len(ordered[0])]
         changes = np.flatnonzero(np.diff(corpus.units[documents], prepend=-1))
         self._unit_starts = np.union1d(starts[changes], [self._second_side])
-        self._weights = self._position_weights()
+        self._weights = NEARNESS * self._position_weights()
 
     def _position_weights(self) -> Floats:
         """(sides, distances) Where one side's texts are cut short, its far positions are rarer, and count for more."""
@@ -74,10 +77,16 @@ class Contexts:
         keys |= np.arange(len(keys), dtype=np.uint32)
         keys.sort()
         starts = offsets(counts)
-        for part in batches(counts[wanted], _TOKENS_AT_ONCE):
-            rows = wanted[part]
+
+        def uses(rows: Ints) -> list[Uses]:
             places = np.concatenate([keys[starts[row] : starts[row + 1]] for row in rows]) & 0xFFFFFFFF
-            yield from self._uses(places, offsets(counts[rows]))
+            return list(self._uses(places, offsets(counts[rows])))
+
+        # A second thread sums the next batch while the caller works on this one.
+        with ThreadPoolExecutor(1) as pool:
+            coming = (pool.submit(uses, wanted[part]) for part in batches(counts[wanted], _TOKENS_AT_ONCE))
+            for ready, _ in pairwise(chain(coming, [None])):
+                yield from ready.result() if ready else ()
 
     def _uses(self, places: Ints, word_starts: Ints) -> Iterator[Uses]:
         opens_cell = np.diff(np.searchsorted(self._unit_starts, places, side="right"), prepend=-1) != 0
@@ -93,15 +102,18 @@ class Contexts:
             yield Uses(sums[start:stop], weights[start:stop], first)
 
     def _summed(self, places: Ints, cells: Ints) -> tuple[Floats, Floats]:
-        """One sparse product sums the windows of each run of places between two of `cells`."""
+        """A sparse product sums the windows of each run of places between two of `cells`."""
         places, cells = places[cells[0] : cells[-1]], cells - cells[0]
-        distances = np.arange(1, WINDOW + 1, dtype=np.uint8)
-        near = self._rows.take(places[:, None] + np.r_[-1 : -WINDOW - 1 : -1, 1 : WINDOW + 1], mode="clip")
-        inside = np.hstack([distances <= room[places, None] for room in self._room]) & (near < len(self._vectors) - 1)
-        weights = np.tile(self._weights, 2)[(places >= self._second_side).astype(np.intp)] * inside
-        shape = (len(cells) - 1, len(self._vectors))
-        matrix = sparse.csr_array((weights.ravel(), near.ravel(), (cells * 2 * WINDOW).astype(np.int32)), shape)
-        return matrix @ self._vectors, np.add.reduceat(weights.ravel(), cells[:-1] * 2 * WINDOW)
+        distances = np.arange(1, WINDOW + 1, dtype=np.int8)
+        by_side = self._weights[(places >= self._second_side).astype(np.intp)]
+        starts, shape = (cells * WINDOW).astype(np.int32), (len(cells) - 1, len(self._vectors))
+        sums, totals = [], np.zeros(shape[0], dtype=np.float32)
+        for direction, room in zip((-1, 1), self._room, strict=True):
+            near = self._rows.take(places[:, None] + direction * distances, mode="clip")
+            weights = (by_side * ((distances <= room[places, None]) & (near < shape[1] - 1))).ravel()
+            sums.append(sparse.csr_array((weights, near.ravel(), starts), shape) @ self._vectors)
+            totals += np.add.reduceat(weights, starts[:-1])
+        return np.hstack(sums), totals
 
 
 def _room(opens: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from embalign.texts.tokens import Progress, unreported
 from embalign.texts.training import Training, train_rows
 
 FEWEST_UNITS = 10
-_DIMENSIONS = 50
+_DIMENSIONS = 32
 # A country speaks of itself far more than all others do. Uncapped, that one unit would be its whole side.
 _LARGEST_SHARE = 0.2
 _TRAINING_SHARE = 0.4

@@ -100,6 +100,12 @@ def test_test_words_that_are_seeds_are_left_out(clean):
         on_dictionary(pair, locate_seeds(pair.matching, dictionary[:50]))
 
 
+def test_a_wrong_second_translation_leads_where_other_words_have_one():
+    a, b, dictionary = two_languages(800, 30, noise=0.4)
+    wrong = dictionary[0][0], dictionary[700][1]
+    assert tuple(check_dictionary(align(a, b, [*dictionary[:600], wrong])).iloc[0, :2]) == wrong
+
+
 def test_wrong_entries_lead_the_check_with_the_right_suggestion():
     a, b, dictionary = two_languages(800, 30, noise=0.4)
     wrong = {dictionary[row][0]: dictionary[row + 300][1] for row in range(0, 400, 20)}

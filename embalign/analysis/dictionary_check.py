@@ -20,6 +20,7 @@ FOLDS = 5
 SUGGESTED = 500
 _FEWEST_ENTRIES = 50
 _MOST_SIBLINGS = 8
+_FEWEST_SIBLINGS = 500
 
 
 def seed_fit(pair: Alignment) -> pd.DataFrame:
@@ -91,7 +92,10 @@ def _features(pair: Alignment, folds: list[Fold], rows_b: Rows) -> Floats:
         log_ranks(pair.a)[rows_a],
     ]
     support, has_others = _support(pair, rows_b)
-    return np.column_stack([*columns, support, has_others]).astype(np.float32)
+    # Where few words have several translations, the classifier would learn those entries by heart, mistakes and all.
+    if has_others.sum() >= _FEWEST_SIBLINGS:
+        columns += [support, has_others]
+    return np.column_stack(columns).astype(np.float32)
 
 
 def _support(pair: Alignment, rows_b: Rows) -> tuple[Floats, NDArray[np.bool_]]:

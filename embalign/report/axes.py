@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.parts import PANELS, above, between, fitted, panel_heading, row_axis, strokes
 from embalign.report.style import COLOURS, MUTED, marker, versus
 
 MOST_ROWS = 30
 SIDES = ("a", "b")
 _MARKS = {" *": "The shift's interval excludes zero.", " †": "Too rare for an interval where there is no bar."}
-PANELS = ({"domain": [0, 0.46]}, {"domain": [0.54, 1]})
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class AxisText:
     def key(self) -> str:
         return "-documents" * (self.resampled == "documents")
 
-    def between_ends(self, unit: str) -> str:
-        return f"← {word(self.ends[1])}  ·  {unit}  ·  {word(self.ends[0])} →"
+    def between_ends(self, unit: str = "Standard deviations") -> dict[str, str]:
+        return between(word(self.ends[1]), word(self.ends[0]), unit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,31 +58,16 @@ def labels(words: pd.DataFrame) -> list[str]:
 
 def arrows(x: Any, y: Any) -> dict[str, Any]:
     """One trace of arrows. x and y are (arrows, 2): where each starts and ends."""
-    x, y = (np.column_stack([part, np.full(len(part), np.nan)]).ravel() for part in (x, y))
-    heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 8, 0] * (len(x) // 3), "standoff": 5}
-    line = {"color": MUTED, "width": 1}
-    style = {"marker": {**heads, "color": MUTED, "opacity": 1, "line": {"width": 0}}, "line": line}
-    return {
-        "type": "scatter",
-        "mode": "lines+markers",
-        "x": x,
-        "y": y,
-        "hoverinfo": "skip",
-        "showlegend": False,
-    } | style
-
-
-def above(text: str, x: float, xref: str = "x", **more: Any) -> dict[str, Any]:
-    """A heading just over the plot."""
-    place = {"x": x, "xref": xref, "y": 1, "yref": "paper", "yanchor": "bottom"}
-    return {"text": text, "showarrow": False, **place, **more}
+    heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 8, 0] * len(x), "standoff": 5}
+    heads |= {"color": MUTED, "opacity": 1, "line": {"width": 0}}
+    return strokes(x, y, mode="lines+markers", marker=heads, line={"color": MUTED, "width": 1})
 
 
 def movement_figure(movement: pd.DataFrame, text: AxisText, key: str, title: str) -> Figure:
     """A row for each word: its score in both spaces, with intervals, and an arrow from the first to the second."""
-    shown = movement.loc[movement["shift"].abs().nlargest(MOST_ROWS).index].sort_values("shift", kind="stable")
+    shown = movement.loc[movement["shift"].abs().nlargest(MOST_ROWS).index].sort_values("shift", kind="stable")[::-1]
     names, places = labels(shown), np.arange(len(shown))
-    heights = np.column_stack([places + 0.17, places - 0.17])
+    heights = np.column_stack([places - 0.17, places + 0.17])
     traces = [arrows(shown[list(SIDES)].to_numpy(), heights)]
     traces += [_points(shown, side, text) | {"y": heights[:, side]} for side in (0, 1)]
     note = f"Axis built in each space from {text.built_from}. "
@@ -103,13 +88,12 @@ def movement_figure(movement: pd.DataFrame, text: AxisText, key: str, title: str
         note=note,
         traces=traces,
         layout={
-            "xaxis": {"title": {"text": text.between_ends("standard deviations")}, "range": _reach(shown)},
-            "yaxis": {"tickvals": places, "ticktext": names, "range": [-0.7, len(shown) - 0.3], "zeroline": False},
+            "xaxis": {"title": text.between_ends(), "range": _reach(shown)},
+            "yaxis": row_axis(names),
             "annotations": [above("average word", 0, font={"color": MUTED})],
-            "margin": {"t": 12},
         },
-        height=int(np.clip(190 + 19 * len(shown), 300, 620)),
-        numbers=movement_table(shown[::-1], text, key, title).frame,
+        height=int(np.clip(200 + 19 * len(shown), 300, 620)),
+        numbers=movement_table(shown, text, key, title).frame,
         method=text.method,
     )
 
@@ -179,7 +163,7 @@ def poles_figure(cosines: list[pd.Series], text: AxisText, among: str) -> Figure
     reach = 1.15 * max(part.abs().max() for part in cosines)
     rows = max(map(len, cosines))
     traces: list[dict[str, Any]] = []
-    layout: dict[str, Any] = {"showlegend": False, "margin": {"t": 16}, "annotations": []}
+    layout: dict[str, Any] = {"showlegend": False, "annotations": []}
     layout["yaxis"] = {"visible": False, "range": [rows - 0.3, -0.7]}
     for side, part in enumerate(cosines):
         suffix, names = str(side + 1) * side, [word(name) for name in part.index]
@@ -191,22 +175,19 @@ def poles_figure(cosines: list[pd.Series], text: AxisText, among: str) -> Figure
             | {"mode": "markers", "x": part, "marker": marker(side), "error_x": stems | {"color": COLOURS[side]}},
             # Each word stands across the zero line from its stem, where nothing else is.
             common
-            | {"mode": "text", "x": -0.03 * reach * np.sign(part), "text": names, "cliponaxis": False}
+            | {"mode": "text", "x": -0.03 * reach * np.sign(part), "cliponaxis": False}
+            | fitted([names], room=1.05 * reach)
             | {"textposition": np.where(part >= 0, "middle left", "middle right")},
         ]
-        scale = {
-            "title": {"text": f"← {word(text.ends[1])}  ·  {word(text.ends[0])} →"},
-            "range": [-reach, reach],
-            "showgrid": False,
-        }
-        layout[f"xaxis{suffix}"] = PANELS[side] | scale | {"showline": True, "ticks": "outside"}
-        layout["annotations"].append(above(f"<b>{literal(text.names[side])}</b>", 0, f"x{suffix}"))
+        scale = {"title": text.between_ends("Cosine with the axis"), "range": [-reach, reach], "domain": PANELS[side]}
+        layout[f"xaxis{suffix}"] = scale | {"showgrid": False, "showline": True, "ticks": "outside"}
+        layout["annotations"].append(panel_heading(text.names[side], side))
     numbers = pd.concat(cosines, keys=text.names, names=["Space", "Word"]).rename("Cosine").reset_index()
     return Figure(
         key="axes-poles",
         title=f"Words at each pole of {word(text.title)}",
         subtitle=f"Among {among}",
-        note=f"Cosine with the axis, built in each space from {text.built_from}. The pole words are left out. "
+        note=f"Axis built in each space from {text.built_from}. The pole words are left out. "
         "Compare the lists, not the cosines, between spaces.",
         traces=traces,
         layout=layout,

@@ -7,6 +7,7 @@ import pandas as pd
 
 from embalign.report.axes import SIDES, AxisText, arrows, labels
 from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.parts import padded
 from embalign.report.style import marker, versus
 
 MOST_ARROWS = 60
@@ -25,20 +26,21 @@ def plane_figure(
         trace = {"type": "scatter", "mode": "markers", "x": x[:, side], "y": y[:, side], "marker": marker(side)}
         trace |= {"name": literal(across.names[side]), "customdata": words[f"word_{column}"].iloc[drawn]}
         traces.append(trace | {"hovertext": names, "hoverinfo": "text+name"})
-    traces[-1] |= {"mode": "markers+text", "text": names, "textposition": "auto", "textrank": moved[drawn]}
+    traces[-1] |= {"mode": "markers+text", "text": names, "textposition": "auto", "textrank": -moved[drawn]}
     between = " and ".join(f"{angle:.0f}° in {literal(name)}" for angle, name in zip(angles, across.names, strict=True))
-    note = f"Zero is the average word. The axes are drawn square, but meet at {between}."
+    note = "Arrows lead from the first space to the second. Zero is the average word. The axes are drawn square, "
+    note += f"but meet at {between}."
     note += f" The {len(drawn)} of {len(words):,} words that moved most." * (len(drawn) < len(words))
     numbers = words.set_axis([f"Word in {name}" for name in across.names], axis=1)
     for way, text, part in zip(("Across", "Up"), texts, scores, strict=True):
         numbers[[f"{way}: {text.title}, {name}" for name in across.names]] = part
     axes = {
-        name: {"title": {"text": text.between_ends("standard deviations")}, "range": padded(np.append(part, 0))}
+        name: {"title": text.between_ends(), "range": padded(np.append(part, 0))}
         for name, text, part in (("xaxis", across, x), ("yaxis", up, y))
     }
     return Figure(
         key="axes-plane",
-        title=f"Words on the plane of {word(across.title)} and {word(up.title)}",
+        title=f"Words on two axes, “{word(across.title)}” and “{word(up.title)}”",
         subtitle=versus(*across.names),
         note=note,
         traces=traces,
@@ -47,12 +49,6 @@ def plane_figure(
         numbers=numbers,
         method=up.method,
     )
-
-
-def padded(values: np.ndarray) -> list[float]:
-    """A range with room for labels."""
-    room = 0.12 * np.ptp(values) or 1
-    return [values.min() - room, values.max() + room]
 
 
 def angle_table(text: AxisText, angles: Sequence[float], correlations: Sequence[float]) -> Table:

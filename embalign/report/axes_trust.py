@@ -8,11 +8,13 @@ import pandas as pd
 
 from embalign.analysis.axes import Axis
 from embalign.analysis.axis_trust import SOUND_ALPHA, Reliability
-from embalign.analysis.poles import Entry, written
+from embalign.analysis.poles import written
+from embalign.arguments import Entry
 from embalign.errors import InputError
 from embalign.report.axes import MOST_ROWS, AxisText
 from embalign.report.axes_methods import RELIABILITY
 from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.parts import row_axis, signed
 from embalign.report.style import COLOURS, DASHES, marker, versus
 
 _LARGELY = 0.4
@@ -99,7 +101,7 @@ def fits_figure(checks: list[Check], text: AxisText) -> Figure:
         raise InputError("Add more pole words, and a figure will show how each fits with the rest.")
     joined, rows = _joined(checks)
     fits = joined.xs("fit", axis=1, level=1).dropna(how="all")
-    shown = fits.iloc[np.argsort(fits.mean(axis=1).to_numpy(), kind="stable")[:MOST_ROWS]]
+    shown = fits.iloc[np.argsort(fits.mean(axis=1).to_numpy(), kind="stable")[:MOST_ROWS]][::-1]
     places, traces, summary = np.arange(len(shown)), [], []
     for side, (name, result) in enumerate(zip(text.names, results, strict=True)):
         points: dict[str, Any] = {"mode": "markers", "x": shown[side], "y": places, "marker": marker(side)}
@@ -110,7 +112,7 @@ def fits_figure(checks: list[Check], text: AxisText) -> Figure:
             {"type": "scatter", "name": f"Chance, {literal(name)}", "hoverinfo": "skip", **chance},
         ]
         summary.append((name, result.pairdir, result.chance, result.p, result.alpha))
-    means = " and ".join(f"{pairdir:.2f} in {literal(name)}" for name, pairdir, *_ in summary)
+    means = " and ".join(f"{signed(pairdir)} in {literal(name)}" for name, pairdir, *_ in summary)
     kind = "pair" if checks[0].axis.poles.paired else "pole word"
     return Figure(
         key="axes-fits",
@@ -120,13 +122,8 @@ def fits_figure(checks: list[Check], text: AxisText) -> Figure:
         + f" The {len(shown)} of {len(fits)} that fit least." * (len(shown) < len(fits)),
         traces=traces,
         layout={
-            "xaxis": {"title": {"text": "Mean cosine with the other pairs' directions"}, "rangemode": "tozero"},
-            "yaxis": {
-                "tickvals": places,
-                "ticktext": [" / ".join(map(_label, entries)) for entries in rows[shown.index]],
-                "range": [-0.7, len(shown) - 0.3],
-                "zeroline": False,
-            },
+            "xaxis": {"title": {"text": "Fit: mean cosine with the others' directions"}, "rangemode": "tozero"},
+            "yaxis": row_axis([" / ".join(map(_label, entries)) for entries in rows[shown.index]]),
         },
         height=int(np.clip(200 + 19 * len(shown), 300, 620)),
         numbers=pd.DataFrame(summary, columns=["Space", "PairDir", "Chance", "p", "Alpha"]),

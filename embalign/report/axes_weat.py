@@ -8,9 +8,9 @@ import pandas as pd
 
 from embalign.analysis.weat import Weat
 from embalign.report.axes_methods import WEAT
-from embalign.report.axes_plane import padded
 from embalign.report.exhibit import Figure, Table, literal, word
-from embalign.report.style import marker
+from embalign.report.parts import between, padded, signed
+from embalign.report.style import MUTED, marker
 
 FourLists = Sequence[Sequence[str]]
 
@@ -25,7 +25,7 @@ def weat_figure(results: list[Weat], lists: Sequence[FourLists], names: tuple[st
             {
                 "type": "scatter",
                 "mode": "markers+text",
-                "name": f"{literal(names[side])}: effect size {result.effect_size:.2f}, {_p(result.p)}",
+                "name": f"{literal(names[side])}: effect size {signed(result.effect_size)}, {_p(result.p)}",
                 "x": table["association"],
                 "y": 2.2 * table["target"] + side + 0.22 * (within - 1),
                 "marker": marker(side),
@@ -37,35 +37,26 @@ def weat_figure(results: list[Weat], lists: Sequence[FourLists], names: tuple[st
         )
     x, y, a, b = (_examples(words) for words in lists[0])
     numbers = pd.concat([result.associations for result in results], keys=names, names=["Space"]).reset_index(level=0)
+    divider = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 1.6, "y1": 1.6}
     return Figure(
         key="axes-weat",
         title="Word Embedding Association Test",
-        subtitle=f"Are {x} nearer to {a}, and {y} to {b}?",
+        subtitle=f"Do {x} lean more than {y} toward {a} and away from {b}?",
         note="A positive effect size says yes. p is one-sided, and speaks of these word lists, not of the texts.",
         traces=traces,
         layout={
             "xaxis": {
-                "title": {"text": f"← {b}  ·  difference of mean cosines  ·  {a} →"},
+                "title": between(b, a, "Difference of mean cosines"),
                 "range": padded(numbers["association"].to_numpy()),
             },
             "yaxis": {
                 "tickvals": [0.5, 2.7],
-                "ticktext": ["First<br>targets", "Second<br>targets"],
+                "ticktext": [label.replace(", ", ",<br>") for label in (x, y)],
                 "range": [3.9, -0.7],
                 "showgrid": False,
                 "zeroline": False,
             },
-            "shapes": [
-                {
-                    "type": "line",
-                    "xref": "paper",
-                    "x0": 0,
-                    "x1": 1,
-                    "y0": 1.6,
-                    "y1": 1.6,
-                    "line": {"width": 0.5, "color": "@muted"},
-                }
-            ],
+            "shapes": [divider | {"line": {"width": 0.5, "color": MUTED}}],
         },
         height=470,
         numbers=numbers.assign(target=np.where(numbers["target"], "second", "first"))
@@ -80,7 +71,7 @@ def _examples(words: Sequence[str]) -> str:
 
 
 def _p(p: float) -> str:
-    return "p &lt; 0.001" if p < 0.001 else f"p = {p:.3f}"
+    return "p\u00a0&lt;\u00a00.001" if p < 0.001 else f"p\u00a0=\u00a0{p:.3f}"
 
 
 def weat_table(results: list[Weat], lists: Sequence[FourLists], names: tuple[str, str]) -> Table:

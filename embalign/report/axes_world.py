@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from embalign.analysis.correlation import Correlation
-from embalign.report.axes import PANELS, AxisText, above
+from embalign.report.axes import AxisText
 from embalign.report.axes_methods import WORLD
-from embalign.report.axes_plane import padded
 from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.parts import PANELS, padded, panel_heading, signed
 from embalign.report.style import MUTED, marker
 
 _LABELLED = 14
@@ -20,8 +20,8 @@ def world_figure(points: list[pd.DataFrame], fits: list[Correlation], text: Axis
     """A panel for each space, from its word, number and score columns."""
     numbers = pd.concat(points, keys=text.names, names=["space"]).reset_index(level=0).reset_index(drop=True)
     traces: list[dict[str, Any]] = []
-    layout: dict[str, Any] = {"showlegend": False, "margin": {"t": 32}, "annotations": []}
-    layout["yaxis"] = {"title": {"text": text.between_ends("score")}, "range": padded(numbers["score"].to_numpy())}
+    layout: dict[str, Any] = {"showlegend": False, "annotations": []}
+    layout["yaxis"] = {"title": text.between_ends(), "range": padded(numbers["score"].to_numpy())}
     layout["yaxis2"] = {"anchor": "x2", "matches": "y", "showticklabels": False}
     for side, (part, fit) in enumerate(zip(points, fits, strict=True)):
         suffix, x, y = str(side + 1) * side, part["number"].to_numpy(), part["score"].to_numpy()
@@ -35,23 +35,24 @@ def world_figure(points: list[pd.DataFrame], fits: list[Correlation], text: Axis
             | {"mode": "lines", "x": ends, "y": line(ends), "line": {"color": MUTED, "width": 1}, "hoverinfo": "skip"},
             common
             | {"mode": "markers+text", "x": x, "y": y, "marker": marker(side, 7), "customdata": part["word"]}
-            | {"text": np.where(labelled, names, ""), "textposition": "auto", "textrank": apart}
+            | {"text": np.where(labelled, names, ""), "textposition": "auto", "textrank": -apart}
             | {"hovertext": names, "hoverinfo": "text+x+y"},
         ]
-        layout[f"xaxis{suffix}"] = PANELS[side] | {
+        layout[f"xaxis{suffix}"] = {
+            "domain": PANELS[side],
             "title": {"text": literal(measure)},
             "range": padded(x),
             "anchor": f"y{suffix}",
             "zeroline": False,
         }
-        heading = f"<b>{literal(text.names[side])}</b><br>r = {fit.r:.2f} ({fit.low:.2f} to {fit.high:.2f})"
-        layout["annotations"].append(above(heading, sum(PANELS[side]["domain"]) / 2, "paper", xanchor="center"))
+        correlation = f"r = {signed(fit.r)} ({signed(fit.low)} to {signed(fit.high)})"
+        layout["annotations"].append(panel_heading(text.names[side], side, correlation))
     sizes = " and ".join(dict.fromkeys(f"{fit.words:,}" for fit in fits))
     return Figure(
         key="axes-world",
-        title=f"Scores on {word(text.title)} against {literal(measure)}",
+        title=f"Scores on {word(text.title)} against “{literal(measure)}”",
         note=f"Pearson's r with its 95% interval, over {sizes} words. "
-        "Scores are standard deviations from the average word.",
+        "Zero is the average word. The line is fitted by least squares.",
         traces=traces,
         layout=layout,
         height=500,

@@ -85,4 +85,4 @@ def judged_table(judged: Evaluation) -> Table:
 
 
 def _shares(title: str, lowest: float = 0) -> dict[str, Any]:
-    return {"title": {"text": title}, "tickformat": ".0%", "range": [max(lowest, 0), 1.05]}
+    return {"title": {"text": title}, "tickformat": ".0%", "range": [max(lowest, 0), 1.04]}

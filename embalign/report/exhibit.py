@@ -20,12 +20,13 @@ _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 def literal(text: str) -> str:
     """A user's text, such as a space's name, made safe for any string in a figure."""
-    return html.escape(text, quote=False).replace("%{", "%\u200b{")
+    # After Arabic or Hebrew, a left-to-right mark keeps the next number or name from moving in front of it.
+    return _escaped(text) + "\u200e" * bool(_RIGHT_TO_LEFT.search(text))
 
 
 def word(text: str) -> str:
     """A vocabulary word, made safe for any string in a figure. It will show its gloss."""
-    return f"{_OPEN}{literal(text)}{_CLOSE}"
+    return f"{_OPEN}{_escaped(text)}{_CLOSE}"
 
 
 def glossed(text: str, glosses: Glosses) -> str:
@@ -36,8 +37,8 @@ def glossed(text: str, glosses: Glosses) -> str:
 class Figure:
     """A Plotly figure as plain dicts, with the text that lets it explain itself in a screenshot.
 
-    The renderer wraps the title, subtitle and note to the width at hand, and sets margins, fonts and theme. `numbers`
-    is the data behind the figure. `method` is a Markdown paragraph for the methods text, citing as `[@key]`.
+    The renderer wraps all text to the width at hand, and sets margins, fonts and theme. `numbers` is the data behind
+    the figure. `method` is a Markdown paragraph for the methods text, citing as `[@key]`.
     """
 
     key: str
@@ -74,6 +75,10 @@ class Table:
 
 
 Exhibit = Figure | Table
+
+
+def _escaped(text: str) -> str:
+    return html.escape(text, quote=False).replace("%{", "%\u200b{")
 
 
 def _plain(value: Any, glosses: Glosses) -> Any:

@@ -23,8 +23,8 @@ def closeness(matrix: GroupMatrix, name: str) -> list[Figure]:
         return []
     gap, subtitle = gaps(matrix), f"{literal(name)}: {basis(matrix)}"
     score = TITLES[matrix.recipe.measure]
-    ceiling = "their noise ceiling, as a share of it" if matrix.sample_tokens else "100%"
-    note = f"The gap is how far two groups' score falls short of {ceiling}. Score: {score[0].lower()}{score[1:]}."
+    ceiling = "their noise ceiling (as a share of it)" if matrix.sample_tokens else "100%"
+    note = f"A gap is how far two groups fall short of {ceiling}, in the {score[0].lower()}{score[1:]}."
     return [_tree(gap, matrix.labels, subtitle, note), _map(gap, matrix.labels, subtitle, note)]
 
 
@@ -70,7 +70,7 @@ def _map(gap: Doubles, labels: list[str], subtitle: str, note: str) -> Figure:
         key="groups-map",
         title="Close groups lie together",
         subtitle=subtitle,
-        note=f"Classical scaling: a distance is about the gap. {note}",
+        note=f"Distances approximate the gaps, by classical scaling. {note}",
         traces=[points | {"text": [*map(literal, labels)], "textposition": "auto"}],
         layout={"xaxis": across, "yaxis": up | {"scaleanchor": "x"}},
         height=_height(labels),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.parts import fitted, row_axis
 from embalign.report.ranking_text import SCALES, Account
 from embalign.report.style import COLOURS, FAINT, GROUND, INK, marker, versus
 from embalign.texts.findings import SIGNIFICANT
@@ -17,7 +18,7 @@ _GLYPHS = "●◆"
 
 def top_words(rows: pd.DataFrame, account: Account) -> Figure:
     rows = rows.assign(place=np.arange(len(rows)))
-    traces = [_bars(rows), *(_dots(part, account, *kind) for part, *kind in _by_evidence(rows) if len(part))]
+    traces = [_bars(rows), *(_dots(part, account, *kind) for part, *kind in _by_evidence(rows, account) if len(part))]
     if "only_a" in rows:
         traces += [_legend_entry(f"Near it only in {literal(name)}", side) for side, name in enumerate(account.names)]
     target = literal(account.source_and_target[1])
@@ -30,16 +31,8 @@ def top_words(rows: pd.DataFrame, account: Account) -> Figure:
         f"From {account.scope}{_filters(account)}.",
         traces=traces,
         layout={
-            "uniformtext": {"mode": "hide", "minsize": 9},
             "xaxis": {"title": {"text": SCALES[account.settings.measure]}, "rangemode": "tozero"},
-            "yaxis": {
-                "tickvals": rows["place"],
-                "ticktext": [_label(row) for row in rows.itertuples()],
-                "range": [len(rows) - 0.4, -0.6],
-                "showgrid": False,
-                "zeroline": False,
-                "ticklabelstandoff": 6,
-            },
+            "yaxis": row_axis([_label(row) for row in rows.itertuples()], showgrid=False),
         },
         height=170 + _ROW_HEIGHT * max(len(rows), 4),
         numbers=_frame(rows, account),
@@ -94,15 +87,9 @@ def _frame(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
 
 
 def _bars(rows: pd.DataFrame) -> dict[str, Any]:
-    """Each bar holds a few neighbours from each side, where there is room for them."""
-    texts = [
-        "   ".join(
-            f'<span style="color:{COLOURS[side]}">{_GLYPHS[side]}</span> {near}'
-            for side, near in enumerate(_neighbours(row, _NEIGHBOURS_IN_BAR))
-            if near
-        )
-        for row in rows.to_dict("records")
-    ]
+    """Each bar holds as many neighbours from each side as it has room for."""
+    records = rows.to_dict("records")
+    texts = [[_in_bar(row, count) for row in records] for count in range(_NEIGHBOURS_IN_BAR, -1, -1)]
     return {
         "type": "bar",
         "orientation": "h",
@@ -110,7 +97,8 @@ def _bars(rows: pd.DataFrame) -> dict[str, Any]:
         "y": rows["place"],
         "width": 0.84,
         "marker": {"color": FAINT},
-        "text": [f"{text}\u2003" for text in texts],  # room for the mark at the bar's end
+        **fitted(texts, room=rows["score"] - 0.06 * rows["score"].max()),  # less the mark at the end
+        "constraintext": "none",
         "textposition": "inside",
         "insidetextanchor": "start",
         "textangle": 0,
@@ -121,6 +109,11 @@ def _bars(rows: pd.DataFrame) -> dict[str, Any]:
     }
 
 
+def _in_bar(row: dict[str, Any], count: int) -> str:
+    sides = [(side, near) for side, near in enumerate(_neighbours(row, count)) if near]
+    return "  ".join(f'<span style="color:{COLOURS[side]}">{_GLYPHS[side]}</span> {near}' for side, near in sides)
+
+
 def _legend_entry(name: str, side: int) -> dict[str, Any]:
     return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": name, "marker": marker(side)}
 
@@ -129,9 +122,9 @@ def _neighbours(row: dict[str, Any], count: int) -> list[str]:
     return [", ".join(map(word, row.get(column, ())[:count])) for column in ("only_a", "only_b")]
 
 
-def _by_evidence(rows: pd.DataFrame) -> list[tuple[pd.DataFrame, str, str, str]]:
+def _by_evidence(rows: pd.DataFrame, account: Account) -> list[tuple[pd.DataFrame, str, str, str]]:
     """Rows, their legend entry, and their marker's shape and fill."""
-    if "q" not in rows:
+    if not account.tested:
         return [(rows, "", "line-ns", INK)]
     return [
         (rows[rows["q"] < SIGNIFICANT], f"More than noise (q &lt; {SIGNIFICANT})", "square", INK),
@@ -157,7 +150,7 @@ def _dots(rows: pd.DataFrame, account: Account, name: str, symbol: str, fill: st
 
 
 def _label(row: Any) -> str:
-    match = f" {'↔' if row.mutual else '→'} {word(row.match)}" if row.changed else ""
+    match = f" {'↔' if row.mutual else '→'}\u00a0{word(row.match)}" if row.changed else ""
     return f"<b>{word(row.word)}</b>{match}"
 
 

@@ -27,6 +27,8 @@ def fit_figure(pair: Alignment, fit: pd.DataFrame, method: str) -> Figure:
     )
     middles = (_EDGES[1:] + _EDGES[:-1]) / 2
     filled = np.flatnonzero(seeds + unrelated >= 0.002)
+    moved = int((~fit["used"]).sum())
+    seeds_drawn = f"{len(fit) - moved:,} seeds" + f", and of {moved:,} words left out as having moved," * bool(moved)
     hover = "similarity %{x:.2f}: %{y:.1%}<extra></extra>"
     traces = [
         {"type": "bar", "name": "A seed and its partner", "y": seeds, "marker": {"color": COLOURS[2]}},
@@ -37,7 +39,7 @@ def fit_figure(pair: Alignment, fit: pd.DataFrame, method: str) -> Figure:
         key="seed-fit",
         title="How close the seeds come",
         subtitle=versus(pair.a.name, pair.b.name),
-        note=f"{MAP_NAMES[pair.map.method]}. Each of {len(fit):,} seeds is placed by a map that never saw it. "
+        note=f"{MAP_NAMES[pair.map.method]}. Each of {seeds_drawn} is placed by a map that never saw it. "
         + pair.quality.summary,
         traces=[trace | {"x": middles, "hovertemplate": hover} for trace in traces],
         layout={

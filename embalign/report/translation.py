@@ -6,6 +6,7 @@ import pandas as pd
 
 from embalign.analysis.translation import Translator
 from embalign.report.exhibit import Figure, Table, literal, word
+from embalign.report.parts import above, fitted
 from embalign.report.style import INK
 
 MOST_COLUMNS = 6
@@ -39,15 +40,15 @@ def words_figure(translator: Translator, table: pd.DataFrame) -> Figure:
     """A column for each of the first few words, with its translations down the rows."""
     words = table["word"].unique()
     shown, measure = table[table["word"].isin(words[:MOST_COLUMNS])], translator.measure
-    labels = [_cell(row, measure) for row in shown.itertuples()]
+    labels = [[_cell(row, measure, gap) for row in shown.itertuples()] for gap in ("  ", "<br>")]
     column = pd.factorize(shown["word"])[0]
     grid = {"type": "heatmap", "x": column, "y": shown["rank"], "z": shown["confidence"], "zmin": 0, "zmax": 1}
     style = {"colorscale": [[0, SHADE.format(0.04)], [1, SHADE.format(0.65)]], "showscale": False, "xgap": 4, "ygap": 2}
-    text = {"text": labels, "texttemplate": "%{text}", "textfont": {"color": INK}, "hoverinfo": "skip"}
+    text = {"texttemplate": "%{text}", "textfont": {"color": INK, "size": 13}, "hoverinfo": "skip"}
     bare = {"showgrid": False, "zeroline": False, "showline": False, "ticks": "", "fixedrange": True}
     note = MEANINGS[measure] + " ✓ The seed dictionary has it." * bool(shown["known"].any())
     if measure == "confidence":
-        note += " No figure: under 1%."
+        note += " Where none is given, it is under 0.5%."
     if len(words) > MOST_COLUMNS:
         note += f" The first {MOST_COLUMNS} of {len(words):,} words."
     names = [f"<b>{word(each)}</b>" for each in words[:MOST_COLUMNS]]
@@ -56,11 +57,11 @@ def words_figure(translator: Translator, table: pd.DataFrame) -> Figure:
         title=f"The best translations, with their {measure}",
         subtitle=direction(translator),
         note=note,
-        traces=[grid | style | text],
+        traces=[grid | style | text | fitted(labels, room=0.9)],
         layout={
-            "xaxis": bare | {"side": "top", "tickvals": list(range(len(names))), "ticktext": names, "tickangle": 0},
+            "xaxis": bare | {"showticklabels": False},
             "yaxis": bare | {"autorange": "reversed", "dtick": 1, "title": {"text": "Rank"}},
-            "margin": {"t": 24},
+            "annotations": [above(name, place) for place, name in enumerate(names)],
         },
         height=420,
         numbers=words_table(translator, shown).frame,
@@ -68,9 +69,9 @@ def words_figure(translator: Translator, table: pd.DataFrame) -> Figure:
     )
 
 
-def _cell(row: Any, measure: str) -> str:
+def _cell(row: Any, measure: str, gap: str) -> str:
     unlikely = measure == "confidence" and row.confidence < 0.005
-    return word(row.translation) + " ✓" * row.known + ("" if unlikely else f"  {as_text(row.confidence, measure)}")
+    return word(row.translation) + " ✓" * row.known + ("" if unlikely else gap + as_text(row.confidence, measure))
 
 
 def as_text(value: float, measure: str) -> str:

@@ -7,7 +7,8 @@ import pandas as pd
 
 from embalign.report.exhibit import Figure, Table, literal, word
 from embalign.report.names import Names
-from embalign.report.style import COLOURS, GROUND, MUTED, marker, versus
+from embalign.report.parts import above, row_axis, signed, strokes
+from embalign.report.style import COLOURS, GROUND, marker, versus
 
 _ROW_HEIGHT = 20
 _STATUSES = {"shared": "in both lists", "own": "only in this list", "absent": "not in the other vocabulary"}
@@ -18,8 +19,7 @@ def neighbours(spellings: list[str], lists: tuple[pd.DataFrame, ...], names: Nam
     longest = max(1, *map(len, lists))
     joined = {(here, there) for here, there in enumerate(lists[0]["place"]) if there >= 0}
     joined |= {(here, there) for there, here in enumerate(lists[1]["place"]) if here >= 0}
-    ends = {"x": [0, 1, None] * len(joined), "y": [end for both in sorted(joined) for end in (*both, None)]}
-    lines = {"type": "scatter", "mode": "lines", "line": {"color": MUTED, "width": 1.5}, "hoverinfo": "skip", **ends}
+    lines = strokes([(0, 1)] * len(joined), sorted(joined))
     hollow = " Hollow: the other vocabulary lacks it." * any((part["status"] == "absent").any() for part in lists)
     headings = [
         f"<b>{literal(name)}</b>{'' if spelling else '<br>lacks it'}"
@@ -35,10 +35,10 @@ def neighbours(spellings: list[str], lists: tuple[pd.DataFrame, ...], names: Nam
         traces=[lines, *(_dots(part, side) for side, part in enumerate(lists))],
         layout={
             "xaxis": {"visible": False, "range": [-0.06, 1.06], "fixedrange": True},
-            "yaxis": _list_axis(lists[0], longest, "{word}  {similarity}"),
-            "yaxis2": _list_axis(lists[1], longest, "{similarity}  {word}") | {"side": "right", "overlaying": "y"},
-            "annotations": [_heading(text, side) for side, text in enumerate(headings)],
-            "margin": {"t": 34 if "" in spellings else 22},
+            "yaxis": _list_axis(lists[0], longest, "{word}\u00a0\u00a0{similarity}"),
+            "yaxis2": _list_axis(lists[1], longest, "{similarity}\u00a0\u00a0{word}")
+            | {"side": "right", "overlaying": "y"},
+            "annotations": [above(text, side, "paper") for side, text in enumerate(headings)],
         },
         height=max(430, 120 + _ROW_HEIGHT * longest),
         numbers=_numbers(lists, names),
@@ -75,16 +75,10 @@ def _dots(part: pd.DataFrame, side: int) -> dict[str, Any]:
 
 def _list_axis(part: pd.DataFrame, longest: int, pattern: str) -> dict[str, Any]:
     labels = [
-        pattern.format(word=f"<b>{word(row.neighbour)}</b>", similarity=f"{row.similarity:.2f}")
+        pattern.format(word=f"<b>{word(row.neighbour)}</b>", similarity=signed(row.similarity))
         for row in part.itertuples()
     ]
-    ticks = {"tickvals": part.index, "ticktext": labels, "showticklabels": bool(labels), "ticklabelstandoff": 4}
-    return ticks | {"range": [longest - 0.5, -0.5], "showgrid": False, "zeroline": False, "fixedrange": True}
-
-
-def _heading(text: str, side: int) -> dict[str, Any]:
-    place = {"x": side, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "bottom"}
-    return {"text": text, "showarrow": False, **place}
+    return row_axis(labels, longest, showgrid=False, fixedrange=True)
 
 
 def _numbers(lists: tuple[pd.DataFrame, ...], names: Names) -> pd.DataFrame:

@@ -8,10 +8,10 @@ import pandas as pd
 from embalign.analysis.projection import NAMES, Projection
 from embalign.report.exhibit import Figure, literal, word
 from embalign.report.names import Names
+from embalign.report.parts import PANELS, padded, panel_heading, strokes
 from embalign.report.style import FAINT, INK, MUTED, marker, versus
 from embalign.study.ranking import MapSettings
 
-_DOMAINS = ([0, 0.47], [0.53, 1])
 _NAMED_IN_TITLE = 4
 _CITED = {"pca": "principal component analysis", "umap": "UMAP [@mcinnes2018]", "tsne": "t-SNE [@maaten2008]"}
 
@@ -52,11 +52,11 @@ def _lines(points: pd.DataFrame) -> list[dict[str, Any]]:
     # Two words may share one translation, which names only one of them as its twin.
     starts = starts[(starts["side"] == 0) | (points["twin"].to_numpy()[starts["twin"]] != starts.index)]
     traces = []
-    for chosen, line in ((False, {"color": FAINT, "width": 1.5}), (True, {"color": MUTED, "width": 1.5})):
+    for chosen, colour in ((False, FAINT), (True, MUTED)):
         ends = starts[starts["chosen"] == chosen]
-        x, y = (np.column_stack([ends[axis], points[axis][ends["twin"]], ends[axis] * np.nan]).ravel() for axis in "xy")
-        traces.append({"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, "hoverinfo": "skip"})
-    return [trace | {"showlegend": False} for trace in traces]
+        x, y = (np.column_stack([ends[axis], points[axis][ends["twin"]]]) for axis in "xy")
+        traces.append(strokes(x, y, line={"color": colour, "width": 1.5}))
+    return traces
 
 
 def _words(points: pd.DataFrame, side: int, name: str, chosen: bool) -> dict[str, Any]:
@@ -94,23 +94,18 @@ def _axes(plane: Projection, points: pd.DataFrame, suffix: str = "", across: flo
     """The ranges leave room for labels at the edges. Tick values would mean nothing to a reader."""
     axes = {}
     for axis, title, room in zip("xy", plane.axis_titles, (across, 0.1), strict=True):
-        low, high = points[axis].min(), points[axis].max()
-        pad = room * (high - low) if high - low > 1e-4 else 1
         frame = {"showgrid": False, "zeroline": False, "showticklabels": False, "showline": True, "mirror": True}
-        axes[f"{axis}axis{suffix}"] = {"title": {"text": title}, "range": [low - pad, high + pad], **frame}
+        axes[f"{axis}axis{suffix}"] = {"title": {"text": title}, "range": padded(points[axis], room), **frame}
     return axes
 
 
 def _panels(planes: list[Projection], points: pd.DataFrame, names: Names) -> dict[str, Any]:
-    layout: dict[str, Any] = {"showlegend": False, "margin": {"t": 22}, "annotations": []}
-    for side, (suffix, domain) in enumerate(zip(("", "2"), _DOMAINS, strict=True)):
+    layout: dict[str, Any] = {"showlegend": False, "annotations": []}
+    for side, (suffix, domain) in enumerate(zip(("", "2"), PANELS, strict=True)):
         layout |= _axes(planes[-side], points[points["side"] == side] if planes[1:] else points, suffix, across=0.25)
         layout[f"xaxis{suffix}"] |= {"domain": domain, "anchor": f"y{suffix}"}
         layout[f"yaxis{suffix}"] |= {"anchor": f"x{suffix}"}
-        heading = {"text": f"<b>{literal(names[side])}</b>", "x": sum(domain) / 2, "y": 1, "showarrow": False}
-        layout["annotations"].append(
-            heading | {"xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "bottom"}
-        )
+        layout["annotations"].append(panel_heading(names[side], side))
     if planes[1:]:
         layout["yaxis2"]["side"] = "right"
     else:

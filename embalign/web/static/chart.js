@@ -6,7 +6,7 @@ const script = (name) =>
     const src = new URL(name, import.meta.url);
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   });
-await Promise.all([script("plotly.min.js"), script("figure.js")]);
+await Promise.all([script("plotly.min.js"), script("lettering.js").then(() => script("figure.js"))]);
 
 const MARKUP = `
   <div class="embalign-plot" role="figure"></div>

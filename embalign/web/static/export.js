@@ -3,23 +3,25 @@ const DPI = 300;
 const PIXELS_PER_MM = 96 / 25.4;
 const PIXELS_PER_POINT = 96 / 72;
 
-// `area` is a share of the plot's height on screen, so that a figure of many rows keeps a line for each.
+// `area` is a share of the plot's height on screen, up to `most` pixels. A figure of many rows takes what it needs.
 export const SIZES = {
   "Two columns (180 mm)": { millimetres: 180, points: 8.5, area: 1 },
   "One column (85 mm)": { millimetres: 85, points: 7, area: 0.74 },
-  "Slide (339 mm)": { millimetres: 339, points: 14, area: 1.4 },
+  "Slide (339 mm)": { millimetres: 339, points: 14, area: 1.4, most: 520 },
 };
 
-async function svgOf(spec, edits, { millimetres, points, area }) {
+async function svgOf(spec, edits, { millimetres, points, area, most = Infinity }) {
   const stage = document.body.appendChild(document.createElement("div"));
   stage.style.cssText = "position: fixed; left: -20000px; top: 0";
   try {
     const size = await embalignFigure.draw(stage, spec, {
       ...edits,
       width: Math.round(millimetres * PIXELS_PER_MM),
-      area: embalignFigure.screenArea(spec) * area,
+      area: Math.min(embalignFigure.screenArea(spec) * area, most),
       size: points * PIXELS_PER_POINT,
     });
+    // A label that found no room must not come back in a drawing program.
+    for (const label of stage.querySelectorAll(".textpoint")) if (label.style.display === "none") label.remove();
     // Lines that ignore the scale would come out a third as thick at 300 dpi.
     return { ...size, svg: Plotly.Snapshot.toSVG(stage, "svg").replaceAll("vector-effect: non-scaling-stroke;", "") };
   } finally {

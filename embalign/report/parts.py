@@ -1,0 +1,60 @@
+"""The parts that several figures are made of."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from embalign.report.exhibit import literal
+from embalign.report.style import MUTED
+
+PANELS = ([0, 0.47], [0.53, 1])
+
+
+def row_axis(labels: Sequence[str], rows: int = 0, **more: Any) -> dict[str, Any]:
+    """A y axis with a row for each label, from 0 at the top. `rows` leaves room for more."""
+    ticks = {"tickvals": range(len(labels)), "ticktext": labels, "showticklabels": bool(labels)}
+    return ticks | {"range": [max(rows, len(labels)) - 0.4, -0.6], "zeroline": False, **more}
+
+
+def above(text: str, x: float, xref: str = "x", **more: Any) -> dict[str, Any]:
+    """A heading just over the plot. The renderer makes room for it."""
+    place = {"x": x, "xref": xref, "xanchor": "center", "y": 1, "yref": "paper", "yanchor": "bottom"}
+    return {"text": text, "showarrow": False, **place, **more}
+
+
+def panel_heading(name: str, side: int, below: str = "") -> dict[str, Any]:
+    return above(f"<b>{literal(name)}</b>{below and '<br>'}{below}", sum(PANELS[side]) / 2, "paper")
+
+
+def between(low: str, high: str, unit: str) -> dict[str, str]:
+    """The title of an axis with a pole at each end."""
+    return {"text": f"←\u00a0{low}  ·  {high}\u00a0→<br>{unit}"}
+
+
+def padded(values: ArrayLike, share: float = 0.12) -> list[float]:
+    """A range with room for labels."""
+    low, high = np.min(values), np.max(values)
+    room = share * (high - low) if high - low > 1e-4 else 1
+    return [low - room, high + room]
+
+
+def strokes(x: ArrayLike, y: ArrayLike, **more: Any) -> dict[str, Any]:
+    """One trace of separate lines. x and y are (lines, points of each)."""
+    x, y = (np.column_stack([part, np.full(len(part), np.nan)]).ravel() for part in map(np.asarray, (x, y)))
+    look = {"line": {"color": MUTED, "width": 1.5}, "hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, **look, **more}
+
+
+def fitted(texts: Sequence[Sequence[str]], room: ArrayLike) -> dict[str, Any]:
+    """Text inside a plot, in one or more forms, longest first. `room` is the width for each point, in units of x.
+
+    The renderer takes the first form that fits. Failing that it wraps the last, and makes the rows taller.
+    """
+    return {"text": texts[0], "meta": {"room": room, "shorter": texts[1:]}}
+
+
+def signed(value: float) -> str:
+    """Two decimals, with the minus sign that ticks have."""
+    return f"{value:.2f}".replace("-", "−")

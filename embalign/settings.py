@@ -27,7 +27,7 @@ class Settings(BaseSettings):
     max_dimensions: PositiveInt = 4096
     max_archive_depth: PositiveInt = 3
     max_archive_files: PositiveInt = 200_000
-    max_tokens: PositiveInt = 500_000_000
+    max_tokens: PositiveInt = 250_000_000
 
     cache_memory: ByteSize = ByteSize(1 * GB)
     workers: PositiveInt = 2

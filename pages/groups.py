@@ -69,9 +69,8 @@ for note in matrix.notes:
     st.info(plain(note), icon=":material/info:")
 if len(matrix.labels) > 2:
     nearest, furthest = (plain(" and ".join(pair)) for pair in extremes(matrix))
-    st.markdown(
-        f"**{nearest} speak most alike**, and {furthest} least. Where intervals overlap, the order may be chance."
-    )
+    caution = "Where intervals overlap, the order may be chance."
+    st.markdown(f"**{nearest} speak most alike.** The least alike are {furthest}. {caution}")
 show_figure(heat_map, on_click=lambda cell: open_pair(*cell))
 st.markdown(WITH_CEILING if matrix.sample_tokens else WITHOUT_CEILING)
 for column, figure in zip(st.columns(2), closeness, strict=False):

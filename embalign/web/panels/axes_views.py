@@ -3,12 +3,13 @@
 import streamlit as st
 
 from embalign.compute import axes_scores as scores
-from embalign.compute.axes_poles import built
+from embalign.compute.axes_poles import built, with_defaults
 from embalign.compute.axes_resamples import document_spread
 from embalign.compute.axes_setup import Setup
 from embalign.compute.axes_trust import checks
 from embalign.report.axes import Shown
 from embalign.store.items import Item
+from embalign.study.axes import AxisDefinition
 from embalign.web import view
 from embalign.web.exhibits import show_figure, show_table
 from embalign.web.panels.axes_words import show_notes
@@ -58,15 +59,25 @@ def movers(setup: Setup) -> None:
 
 def plane(setup: Setup) -> None:
     settings = view.study().axes
+    first, second = with_defaults(setup, settings.first), with_defaults(setup, settings.second, True)
     _warn_if_unsound(setup)
+    if doubts := _doubts(setup, second):
+        st.caption(f":orange[:material/warning:] Upward: {doubts} Swap the axes to check it.")
     shown = scores.plane(setup, settings.first, settings.second, settings.words)
     show(shown, "Axes that meet at 90° are unrelated. The further from it, the more they measure one thing.")
+    swapped = {"axes.first": second.model_dump(), "axes.second": first.model_dump()}
+    tip = "The other views show the horizontal axis."
+    st.button("Swap the axes", help=tip, on_click=view.edit, args=[swapped], icon=":material/swap_horiz:")
     show_table(shown.table)
 
 
 def _warn_if_unsound(setup: Setup) -> None:
-    if doubts := [doubt for check in checks(setup, view.study().axes.first) for doubt in check.doubts]:
-        st.caption(f":orange[:material/warning:] {plain(' '.join(doubts))} See “Can I trust it?”.")
+    if doubts := _doubts(setup, view.study().axes.first):
+        st.caption(f":orange[:material/warning:] {doubts} See “Can I trust it?”.")
+
+
+def _doubts(setup: Setup, axis: AxisDefinition) -> str:
+    return plain(" ".join(doubt for check in checks(setup, axis) for doubt in check.doubts))
 
 
 def _documents(setup: Setup) -> Item | None:

@@ -48,4 +48,14 @@ def show_jobs() -> None:
 def _open(job: Job, study: Study) -> None:
     queue.dismiss(view.workspace(), job)
     kept = {"glosses": view.study().glosses, "seeds.variants": view.study().seeds.variants}
-    view.go("misaligned" if study.a != study.b else "spaces", study.edited(kept))
+    view.go(_first_page(study), study.edited(kept))
+
+
+def _first_page(study: Study) -> str:
+    """The page that shows all that was trained."""
+    if study.a == study.b:
+        return "spaces"
+    trained = view.workspace().get(study.collection, "collection").meta
+    if len(trained["members"]) == 2:
+        return "misaligned"
+    return "timeline" if trained["kind"] == "periods" else "groups"

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 import embalign
 from embalign import InputError, Space, align, axis, weat
+from embalign.analysis.function_words import function_words
+from embalign.analysis.khudabukhsh import seeds_among
 
 
 def random_space(words=8, dimensions=4, seed=0, name="first"):
@@ -30,7 +32,7 @@ TEXTS = pd.DataFrame({"text": ["the cat sat on the mat. " * 9, "the dog sat on t
 def test_a_turned_copy_of_a_tiny_space_does_not_differ(words, dimensions, further, seed):
     a = random_space(words, dimensions, seed)
     pair = align(a, turned(a, dimensions + further))
-    table = pair.misaligned(limit=None)
+    table = pair.misaligned(limit=None, min_count=None)
     assert sorted(table["word"]) == sorted(a.words)
     np.testing.assert_allclose(table[["score", "distance"]], 0, atol=1e-4)
     assert not table["changed"].any()
@@ -85,6 +87,23 @@ def test_a_word_without_neighbours_has_not_changed_them():
     assert align(SMALL, SMALL).misaligned(limit=1, measure="overlap")["score"].tolist() == [0]
 
 
+def test_words_that_share_a_vector_still_translate_to_themselves():
+    pruned = Space(SMALL.words, SMALL.vectors[np.arange(400) % 100])
+    assert (embalign.similarity_matrix([pruned, turned(pruned)]) == 1).all(axis=None)
+
+
+def test_a_word_is_followed_from_small_letters_into_capitals():
+    capitals = turned(SMALL, words=[word.upper() for word in SMALL.words])
+    table = embalign.timeline({1990: SMALL, 2000: capitals}, "w5")
+    assert (table["present"].tolist(), table["jaccard"][1]) == ([True, True], 1)
+
+
+def test_function_words_with_a_sharp_s_are_seeds():
+    words = [*function_words("German"), "Haus"]
+    assert any("ß" in word for word in words)
+    assert seeds_among(words)[1].tolist() == [True] * (len(words) - 1) + [False]
+
+
 def test_headings_and_groups_may_be_numbers():
     corpus = embalign.read_texts(TEXTS.set_axis([1, 0], axis="columns"), text=1, group=0)
     assert list(embalign.train(corpus)) == ["1", "2"]
@@ -119,6 +138,9 @@ def test_headings_and_groups_may_be_numbers():
         (lambda: embalign.train(TEXTS), "embalign.read_texts"),
         (lambda: embalign.train(embalign.read_texts(TEXTS), dims=3), "dims.*dimensions"),
         (lambda: embalign.train(embalign.read_texts(TEXTS), "skip-gram"), "settings are method"),
+        (lambda: embalign.read_texts(TEXTS, between={"group": 1}), "two ends"),
+        (lambda: embalign.read_texts(TEXTS, containing={"text": ["cat"]}), "contains"),
+        (lambda: embalign.save(align(TINY, TINY), "pair.vec"), "pair.map.a"),
         (lambda: embalign.load(None), "path of a file"),
     ],
 )

@@ -6,8 +6,8 @@ from scipy import stats
 
 from embalign import InputError
 from embalign.analysis.correlation import correlate
-from embalign.analysis.word_numbers import as_table, word_numbers
 from embalign.formats.sheets import parse_sheet, read_sheet
+from embalign.formats.word_numbers import as_table, word_numbers
 
 
 def read(text, **options):

@@ -99,13 +99,7 @@ def _aligned(matching: Matching, listed: SeedList, settings: SeedSettings) -> Al
         recipe = best_recipe(
             recipe, training, methods, Growth(alike, barred, is_dictionary) if settings.refine else None
         )
-    fitted = recipe.fit(seeds)
-    if not fitted.directions:
-        raise InputError(
-            f"The seeds all have the same vector in {matching.a.name} or in {matching.b.name}, so they pin down "
-            "nothing. Its training has probably failed: train it again."
-        )
-    return Alignment(matching, same_language, listed, is_dictionary, held_out, recipe, fitted)
+    return Alignment(matching, same_language, listed, is_dictionary, held_out, recipe, recipe.fit(seeds))
 
 
 def _set_aside(listed: SeedList, shared: Seeds, add_automatic: bool) -> Seeds:

@@ -88,12 +88,11 @@ def _random_poles(axis: Axis, ordered: bool, random: np.random.Generator) -> Row
     size = (_DRAWS if len(rows) <= 2 * _LARGE_POLE else _LARGE_POLE_DRAWS, len(rows))
     if not ordered:
         return random.integers(len(order), size=size)
-    rank = np.empty(len(order), dtype=np.int32)
-    rank[order] = np.arange(len(order), dtype=np.int32)
     # A word that stands in several pairs makes them agree, so its stand-in does the same.
     words, places = np.unique(rows, return_inverse=True)
-    reach = np.maximum(rank[words] // 5, _NEAREST_RANKS)
-    low, high = np.maximum(rank[words] - reach, 0), np.minimum(rank[words] + reach + 1, len(order))
+    rank = axis.space.frequency_ranks[words]
+    reach = np.maximum(rank // 5, _NEAREST_RANKS)
+    low, high = np.maximum(rank - reach, 0), np.minimum(rank + reach + 1, len(order))
     return order[random.integers(low, high, size=(size[0], len(words)))][:, places]
 
 

@@ -23,8 +23,8 @@ Spaces = Mapping[str, Space] | Iterable[Space]
 
 FEWEST_SHARED = 20
 
-# Whether a space has part-of-speech tags, and whether it is written in one case. Telling takes milliseconds a space.
-_conventions: WeakKeyDictionary[Space, tuple[bool, bool]] = WeakKeyDictionary()
+# Whether a space has part-of-speech tags, and its letter case. Telling takes milliseconds a space.
+_conventions: WeakKeyDictionary[Space, tuple[bool, str]] = WeakKeyDictionary()
 
 
 class Collection:
@@ -131,7 +131,7 @@ class Collection:
         for space in self.spaces:
             if space not in _conventions:
                 forms = Forms(space)
-                _conventions[space] = bool(forms.tags), forms.has_one_case
+                _conventions[space] = bool(forms.tags), forms.case
         tags, cases = (len(set(kinds)) > 1 for kinds in zip(*map(_conventions.__getitem__, self.spaces), strict=True))
         return Spelling(tags=tags, case=cases) if tags or cases else None
 

@@ -28,11 +28,8 @@ def frequent_rows(space: Space, limit: int, min_count: int, also: Rows) -> Rows:
 
 def best_matches(map: Map, rows: Rows, twins: Rows, pool_a: Rows, pool_b: Rows, *, csls: bool = True) -> pd.DataFrame:
     """For (n,) rows of a whose own rows in b are `twins`: match, changed, and mutual (it is matched back)."""
-    found = map.matches(rows, csls=csls, among=pool_b)[0][:, 0]
+    found = map.best_match(rows, twins, pool_b, csls=csls)
     changed = found != twins
-    # Two words with the very same vector are equally good matches, and then the word has not changed.
-    changed[changed] = (map.b.space.vectors[found[changed]] != map.b.space.vectors[twins[changed]]).any(axis=1)
-    found = np.where(changed, found, twins)
     mutual = changed.copy()
     if changed.any():
         mutual[changed] = map.reversed.matches(found[changed], csls=csls, among=pool_a)[0][:, 0] == rows[changed]

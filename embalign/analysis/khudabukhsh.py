@@ -4,8 +4,6 @@ A rotation on function words translates the 5,000 most frequent other words into
 cosine. A word is misaligned when its best match is another word.
 """
 
-import re
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -14,6 +12,7 @@ from embalign.analysis.counterparts import best_matches, word_columns
 from embalign.analysis.function_words import function_words, languages
 from embalign.analysis.maps import fit_map
 from embalign.analysis.matching import Matching
+from embalign.analysis.spelling import Spelling, word_array
 from embalign.errors import InputError
 
 SOURCE_WORDS = 5_000
@@ -43,7 +42,7 @@ def misaligned(matching: Matching, *, reverse: bool = False) -> pd.DataFrame:
 
 def seeds_among(words: list[str]) -> tuple[str, NDArray[np.bool_]]:
     """The language whose function words are most common among these shared words, and which words those are."""
-    bare = [re.sub(r"_[A-Z]+$", "", word).casefold() for word in words]  # as in "The_DET"
+    bare = Spelling(tags=True, case=True).keys(word_array(words)).to_pylist()  # as in "The_DET"
     listed = {language: pd.Index(bare).isin(function_words(language)) for language in languages()}
     language, is_seed = max(listed.items(), key=lambda item: item[1].sum())
     if is_seed.sum() < FEWEST_FUNCTION_WORDS or is_seed.all():

@@ -39,7 +39,7 @@ def likeness(a: Space, b: Space, rows_a: Rows, rows_b: Rows, recipe: Recipe) -> 
 
 
 def _hits(rotation: Map, rows: Rows, partners: Rows, asked: Rows) -> int:
-    return int(np.sum(rotation.matches(rows[asked], csls=False, among=partners)[0][:, 0] == partners[asked]))
+    return int(np.sum(rotation.best_match(rows[asked], partners[asked], partners, csls=False) == partners[asked]))
 
 
 def _folds(count: int) -> list[tuple[Rows, Rows]]:

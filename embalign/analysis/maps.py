@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from embalign.analysis.sides import Side
+from embalign.errors import InputError
 from embalign.search import Floats, Rows, top_k
 from embalign.space import Space
 
@@ -56,6 +57,13 @@ class Map:
         best = np.argsort(-self.csls(found, cosines), axis=1, kind="stable")[:, :k]
         return np.take_along_axis(found, best, axis=1), np.take_along_axis(cosines, best, axis=1)
 
+    def best_match(self, rows: Rows, twins: Rows, among: Rows, *, csls: bool = True) -> Rows:
+        """Each row's best match. Where that has the very vector of its twin, as in pruned tables, it is the twin."""
+        found = self.matches(rows, csls=csls, among=among)[0][:, 0]
+        differs = found != twins
+        differs[differs] = (self.b.space.vectors[found[differs]] != self.b.space.vectors[twins[differs]]).any(axis=1)
+        return np.where(differs, found, twins)
+
     def csls(self, rows_b: Rows, cosines: Floats) -> Floats:
         """Scores of candidates with these cosines. One at the very same place wins, however crowded that place is."""
         return np.where(cosines > _SAME_PLACE, 4 * cosines, 2 * cosines - self.hubness(rows_b))
@@ -94,6 +102,11 @@ def fit_map(a: Space | Side, b: Space | Side, rows_a: Rows, rows_b: Rows, method
     a, b = (side.through(None) if isinstance(side, Side) else Side(side) for side in (a, b))
     x, z = a.unit(rows_a), b.unit(rows_b)
     matrix_a, matrix_b, directions = METHODS[method](x, z)
+    if not directions:
+        raise InputError(
+            f"The seeds all have the same vector in {a.space.name} or in {b.space.name}, so they pin down nothing. "
+            "Its training has probably failed: train it again."
+        )
     return Map(a.through(matrix_a), b.through(matrix_b), method, directions)
 
 

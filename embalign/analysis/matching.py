@@ -31,7 +31,7 @@ class Matching:
         self._sides = left, right = Forms(a), Forms(b)
         tags_differ = len(left.tags & right.tags) < max(min(len(left.tags), len(right.tags)), 1) / 2
         self._spelling = Spelling(
-            tags=bool(left.tags or right.tags) and tags_differ, case=left.has_one_case or right.has_one_case
+            tags=bool(left.tags or right.tags) and tags_differ, case=not left.case == right.case == "mixed"
         ).with_variants(variants)
         # A side without tags keeps its endings: "vitamin_C" is not "vitamin".
         self._keys = [

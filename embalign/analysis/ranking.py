@@ -96,10 +96,15 @@ class Standing:
 
 
 def rank(
-    alignment: Alignment, test: pd.DataFrame | None = None, *, limit: int | None = LIMIT, min_count: int = MIN_COUNT
+    alignment: Alignment,
+    test: pd.DataFrame | None = None,
+    *,
+    limit: int | None = LIMIT,
+    min_count: int | None = MIN_COUNT,
 ) -> Ranking:
     """Score the `limit` most frequent shared words, of those seen `min_count` times a side where counts are known."""
     matching, a, b = alignment.matching, alignment.a, alignment.b
+    min_count = min_count or 0
     if limit is not None:
         expect_count(limit, "limit", "word")
     if not len(matching):
@@ -133,7 +138,7 @@ def misaligned(
     test: pd.DataFrame | None = None,
     *,
     limit: int | None = LIMIT,
-    min_count: int = MIN_COUNT,
+    min_count: int | None = MIN_COUNT,
     measure: Measure = "adjusted",
     reverse: bool = False,
     neighbours: bool = False,

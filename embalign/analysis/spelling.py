@@ -68,7 +68,7 @@ class Forms:
         stems = [re.sub(_TAG, "", word) for word in sample] if self.tags else sample
         cased = [word for word in stems if word.lower() != word.upper()]
         lower = sum(word.islower() for word in cased) / max(len(cased), 1)
-        self.has_one_case = not 0.01 < lower < 0.99
+        self.case = "lower" if lower >= 0.99 else "upper" if lower <= 0.01 else "mixed"
 
     def frequency(self) -> NDArray[np.float64]:
         """Counts, or else Zipf's law on the ranks, flattened at the top where order says little."""

@@ -9,13 +9,13 @@ import pandas as pd
 
 from embalign.analysis.correlation import MIN_WORDS, correlate
 from embalign.analysis.typed_words import MAX_WORDS
-from embalign.analysis.word_numbers import as_table, word_numbers
 from embalign.compute.axes_offers import offered
 from embalign.compute.axes_poles import built
 from embalign.compute.axes_setup import Setup
 from embalign.compute.cache import cached
 from embalign.errors import InputError
 from embalign.formats.sheets import parse_sheet, read_sheet
+from embalign.formats.word_numbers import as_table, word_numbers
 from embalign.report.axes import Shown
 from embalign.report.axes_world import world_figure, world_table
 from embalign.study.axes import AxisDefinition, WorldNumbers

@@ -19,6 +19,7 @@ from typing import IO, Any
 
 from embalign.errors import InputError
 from embalign.formats.decoding import head_of
+from embalign.formats.refusals import cut_short
 from embalign.settings import Settings
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -122,10 +123,7 @@ class _Unpacker:
             except (EOFError, *_DAMAGE) as error:
                 if isinstance(error, OSError) and error.errno not in (None, 22):  # the disk's fault, not the file's
                     raise
-                raise InputError(
-                    f"The compressed file {member.name} is cut short or damaged, probably an incomplete download. "
-                    "Download it again."
-                ) from None
+                raise cut_short(f"The compressed file {member.name}") from None
             if opened is None:
                 return [member]
             if depth >= self.limits.max_archive_depth:

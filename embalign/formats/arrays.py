@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 
-from embalign.errors import InputError
 from embalign.formats.inert import plain, read_inert
+from embalign.formats.refusals import cut_short
 
 NPY_MAGIC = npy.MAGIC_PREFIX
 
@@ -23,8 +23,6 @@ def read_array(path: Path, name: str) -> Any:
                 return np.memmap(path, dtype, "r", file.tell(), shape, "F" if fortran else "C")
             offset = file.tell()
     except Exception:  # the header is a Python literal, and parsing a damaged one raises errors of many kinds
-        raise InputError(
-            f"The array in {name} is cut short or damaged, probably an incomplete download. Download it again."
-        ) from None
+        raise cut_short(f"The array in {name}") from None
     array = plain(read_inert(path, name, offset))
     return plain(array.item()) if isinstance(array, np.ndarray) and array.shape == () else array

@@ -10,6 +10,7 @@ import pyarrow as pa
 from embalign.errors import InputError
 from embalign.formats.archives import check_unpacked
 from embalign.formats.delimited import Rows
+from embalign.formats.refusals import cut_short
 from embalign.settings import Settings
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -70,7 +71,7 @@ def arrow_table(path: Path, name: str) -> pa.Table:
         table.validate(full=True)
         return table.rename_columns(table.column_names)
     except (pa.ArrowException, OSError, UnicodeError):
-        raise InputError(f"{name} is cut short or damaged, probably an incomplete download. Get it again.") from None
+        raise cut_short(name) from None
 
 
 def text_array(cells: list[str]) -> pa.Array:

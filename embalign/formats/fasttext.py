@@ -8,6 +8,7 @@ import numpy as np
 
 from embalign.errors import InputError
 from embalign.formats.draft import Draft, check_size
+from embalign.formats.refusals import cut_short
 from embalign.formats.subwords import compose
 
 _MAGIC = struct.pack("<i", 793712314)
@@ -40,9 +41,7 @@ def read_fasttext(path: Path, name: str) -> Draft:
     except InputError:
         raise
     except (struct.error, ValueError, OverflowError):
-        raise InputError(
-            f"The fastText model {name} is cut short or damaged, probably an incomplete download. Download it again."
-        ) from None
+        raise cut_short(f"The fastText model {name}") from None
 
 
 def _read(data: mmap.mmap, name: str) -> Draft:

@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from embalign.errors import InputError
+from embalign.formats.refusals import cut_short
 
 _MOST_NAMES = 1000
 _PLAIN_TYPE = re.compile(r"[fiub][1248]|[US][1-9][0-9]{0,3}")
@@ -85,9 +85,7 @@ def read_inert(path: Path, name: str, offset: int = 0) -> Any:
         except MemoryError:
             raise
         except Exception:  # the pickle module documents that damaged data can raise nearly anything
-            raise InputError(
-                f"{name} is cut short or damaged, probably an incomplete download. Download it again."
-            ) from None
+            raise cut_short(name) from None
 
 
 def attributes(value: Any) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from embalign.errors import InputError
 from embalign.formats.draft import Draft, as_matrix
 from embalign.formats.inert import attributes, plain
 from embalign.formats.subwords import compose
-from embalign.formats.word_lists import as_words
+from embalign.formats.word_lists import pickled_words
 
 # Given an attribute's place in the model, such as "wv.vectors", the array that gensim saved beside the model.
 SideFiles = Callable[[str], Any]
@@ -24,7 +24,7 @@ def read_model(model: Any, side_files: SideFiles, name: str) -> Draft:
     fields, prefix = _word_vectors(model)
 
     def array(*attribute_names: str) -> Any:
-        apart = as_words(fields.get("__numpys")) or []
+        apart = pickled_words(fields.get("__numpys")) or []
         for attribute in attribute_names:
             if attribute in apart or attribute.encode() in apart:
                 return side_files(prefix + attribute)
@@ -33,7 +33,7 @@ def read_model(model: Any, side_files: SideFiles, name: str) -> Draft:
         return None
 
     words = next(
-        filter(None, (as_words(fields.get(key)) for key in ("index_to_key", "index2word", "index2entity"))), []
+        filter(None, (pickled_words(fields.get(key)) for key in ("index_to_key", "index2word", "index2entity"))), []
     )
     # gensim 4 saves only the parts of fastText's vectors. A model whose training was closed keeps only unit vectors.
     stored = array("vectors", "syn0")
@@ -77,7 +77,7 @@ def _counts(fields: dict[str, Any], words: list[str | bytes]) -> NDArray[np.int6
     if isinstance(extras, dict) and isinstance(column := plain(extras.get("count")), np.ndarray):
         counts = column[: len(words)].tolist() if column.ndim == 1 else []
     elif isinstance(entries, dict):
-        by_word = dict(zip(as_words(list(entries)) or [], entries.values(), strict=False))
+        by_word = dict(zip(pickled_words(list(entries)) or [], entries.values(), strict=False))
         counts = [plain(attributes(by_word.get(word)).get("count")) for word in words]
     else:
         return None

@@ -22,7 +22,7 @@ from embalign.formats.models import SideFiles, is_model, read_model
 from embalign.formats.refusals import EncodingError, NotVectorsError
 from embalign.formats.sheets import WEB_PAGE, file_rows
 from embalign.formats.text import read_text, sniff_text
-from embalign.formats.word_lists import WordList, as_words
+from embalign.formats.word_lists import WordList, pickled_words
 
 _VECTOR_IN_A_CELL = re.compile(r"\[\s*(-?\d+(\.\d*)?(e[-+]?\d+)?[,\s]+)+-?\d+\.\d")
 _NUMBERS_IN_A_ROW = re.compile(r"(-?\d+\.\d+(e[-+]?\d+)?[, ]+)-?\d+\.\d")
@@ -129,7 +129,7 @@ def _words_and_rows(value: Any) -> tuple[list[str | bytes], Any] | None:
     if len(matrices) == 1 and len(parts) < 10:
         lists = [found.words for found in map(word_lists.from_value, parts) if found]
         return next(((words, matrices[0]) for words in lists if len(words) == len(matrices[0])), None)
-    words = as_words(list(value)) if isinstance(value, dict) else None
+    words = pickled_words(list(value)) if isinstance(value, dict) else None
     return (words, parts) if words and all(map(_is_vector, parts)) else None
 
 

@@ -24,6 +24,10 @@ LEGACY_ENCODINGS = {
 }
 
 
+def cut_short(what: str) -> InputError:
+    return InputError(f"{what} is cut short or damaged, probably an incomplete download. Download it again.")
+
+
 class EncodingError(InputError):
     """The text is not in the expected encoding. Try again with `encoding=`."""
 

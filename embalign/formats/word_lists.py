@@ -38,7 +38,7 @@ class WordList:
         return self
 
 
-def as_words(value: Any) -> list[str | bytes] | None:
+def pickled_words(value: Any) -> list[str | bytes] | None:
     """The words of a list or array from a pickle, or None if it holds anything else."""
     value = plain(value)
     if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "OUS":
@@ -57,13 +57,13 @@ def as_words(value: Any) -> list[str | bytes] | None:
 def from_value(value: Any) -> WordList | None:
     """From a list of words, or a mapping of word to row, of word to count, or of row to word."""
     if not isinstance(value, dict):
-        return WordList(words) if (words := as_words(value)) else None
-    keys, values = as_words(list(value)), [plain(item) for item in value.values()]
+        return WordList(words) if (words := pickled_words(value)) else None
+    keys, values = pickled_words(list(value)), [plain(item) for item in value.values()]
     if not keys:
         return None
     if all(type(item) is int and 0 <= item < 2**62 for item in values):
         return _numbered(keys, np.array(values, dtype=np.int64))
-    rows, words = to_counts([str(key) for key in keys]), as_words(values)
+    rows, words = to_counts([str(key) for key in keys]), pickled_words(values)
     return _numbered(words, rows) if words and rows is not None and _is_order(rows) else None
 
 

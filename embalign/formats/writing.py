@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,7 @@ _BLOCK = 4096
 _BREAKS_THE_FORMAT = "[ \n\r]"
 
 
+@runtime_checkable
 class Placed(Protocol):
     """A space whose words have been given new places."""
 
@@ -63,6 +64,8 @@ def save(
         binary: by default, whether `path` ends in .bin.
         counts: where to write the vocabulary file too.
     """
+    if not isinstance(source, Space | Placed):
+        raise InputError("Only one space can be saved to a file. Of an aligned pair, give pair.map.a or pair.map.b.")
     space, vectors_at = (source, None) if isinstance(source, Space) else (source.space, source.unit)
     if counts is not None and space.counts is None:
         raise InputError(f"{space.name} has no counts to write. Leave out `counts`.")

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 from pydantic import ValidationError
 
-from embalign.arguments import as_pairs
+from embalign.arguments import as_pairs, validated
 from embalign.errors import InputError
 from embalign.formats.archives import Paths
 from embalign.formats.cells import as_text, as_text_table
@@ -70,11 +70,7 @@ def read_texts(
     group = None if group is None or group == "" else _texts(group)
     if pd.api.types.is_list_like(text):
         table, text, group = table.stacked(_texts(text)), "text", group or "column"
-    filters = (
-        *(Filter(column=column, values=_texts(values)) for column, values in (keep or {}).items()),
-        *(Filter(column=c, low=as_text(low), high=as_text(high)) for c, (low, high) in (between or {}).items()),
-        *(Filter(column=column, contains=part) for column, part in (containing or {}).items()),
-    )
+    filters = _filters(keep or {}, between or {}, containing or {})
     # A DataFrame's headings may be numbers.
     roles = {"text": text, "speaker": speaker, "date": date, "name": name}
     headings = {role: as_text(heading) for role, heading in roles.items() if heading is not None}
@@ -108,6 +104,16 @@ def choices_for(
         fault = error.errors()[0]
         setting = "periods" if "periods" in fault["loc"] else fault["loc"][0]
         raise InputError(f"{setting} cannot be {fault['input']!r}. See help(embalign.read_texts).") from None
+
+
+def _filters(keep: Mapping[str, Any], between: Mapping[str, Any], containing: Mapping[str, str]) -> tuple[Filter, ...]:
+    rules: list[dict[str, Any]] = [{"column": column, "values": _texts(values)} for column, values in keep.items()]
+    for column, ends in between.items():
+        if len(bounds := _texts(ends)) != 2:
+            raise InputError(f"The range of “{column}” is {ends!r}. Give two ends, as in (1945, 1990) or (1945, None).")
+        rules.append({"column": column, "low": bounds[0], "high": bounds[1]})
+    rules += [{"column": column, "contains": part} for column, part in containing.items()]
+    return tuple(validated(Filter, rule | {"column": as_text(rule["column"])}) for rule in rules)
 
 
 def _texts(values: Any) -> tuple[str, ...]:

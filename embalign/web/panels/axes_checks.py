@@ -4,10 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from embalign.analysis.word_numbers import column_choices
 from embalign.compute import axes_trust, axes_weat, axes_world
 from embalign.compute.axes_poles import built
 from embalign.compute.axes_setup import Setup
+from embalign.formats.word_numbers import column_choices
 from embalign.report.axes_trust import entries_table
 from embalign.web import view
 from embalign.web.exhibits import show_table

@@ -9,7 +9,7 @@ import pandas as pd
 from embalign.analysis.groups import GroupMatrix
 from embalign.analysis.likeness import FOLDS
 from embalign.report.exhibit import Figure, Table, literal
-from embalign.report.parts import fitted
+from embalign.report.parts import fitted, row_axis
 from embalign.report.style import COLOURS
 
 TITLES = {
@@ -29,15 +29,13 @@ def heat_map(matrix: GroupMatrix, name: str) -> Figure:
     # Shades span several intervals at least, so that differences within noise stay faint.
     high = cells["score"].max()
     low = max(0, min(cells["score"].min(), high - 3 * (cells["high"] - cells["low"]).mean()))
+    gap = 2 if size <= _WITH_INTERVALS else 0.5
     shades = {
-        **{"type": "heatmap", "z": 100 * matrix.frame().to_numpy(), "xgap": 2, "ygap": 2, "hoverinfo": "skip"},
+        **{"type": "heatmap", "z": 100 * matrix.frame().to_numpy(), "xgap": gap, "ygap": gap, "hoverinfo": "skip"},
         **{"zmin": 100 * low, "zmax": max(100 * high, 1), "colorscale": _SHADES},
         "showscale": size > _WITH_INTERVALS,  # otherwise every cell has room for its number
         "colorbar": {"ticksuffix": "%", "thickness": 10, "outlinewidth": 0},
     }
-    axis = {"tickvals": range(size), "showgrid": False, "zeroline": False, "fixedrange": True}
-    directed = matrix.recipe.measure != "overlap"
-    rows = [literal(label) + _size(tokens, size) for label, tokens in zip(matrix.labels, matrix.sizes, strict=True)]
     return Figure(
         key="groups-matrix",
         title=TITLES[matrix.recipe.measure],
@@ -45,12 +43,9 @@ def heat_map(matrix: GroupMatrix, name: str) -> Figure:
         note=_note(matrix),
         traces=[shades, _labels(cells, size, dark_from=low + 0.7 * (max(high, 0.01) - low))],
         layout={
-            "xaxis": axis
-            | {"ticktext": [*map(literal, matrix.labels)], "range": [-0.5, size - 0.5]}
-            | {"title": {"text": "Into" * directed}},
-            "yaxis": axis | {"ticktext": rows, "range": [size - 0.5, -0.5], "title": {"text": "From" * directed}},
+            **_axes(matrix),
             "hoverdistance": -1,
-            "shapes": [_outline(place) for place in range(size) if matrix.sample_tokens],
+            "shapes": [_outline(place, gap + 0.5) for place in range(size) if matrix.sample_tokens],
         },
         height=int(np.clip(220 + 50 * size, 360, 620)),
         numbers=_listed(matrix),
@@ -105,6 +100,23 @@ def method(matrix: GroupMatrix) -> str:
     )
 
 
+def _axes(matrix: GroupMatrix) -> dict[str, Any]:
+    size, names = len(matrix.labels), [*map(literal, matrix.labels)]
+    rows = [name + _size(tokens, size) for name, tokens in zip(names, matrix.sizes, strict=True)]
+    columns = {"tickvals": range(size), "ticktext": names}
+    if size > _WITH_NUMBERS:  # too narrow for names, so columns go by the numbers of the rows
+        rows = [f"{number}. {row}" for number, row in enumerate(rows, 1)]
+        columns = {"tickvals": range(4, size, 5), "ticktext": [*map(str, range(5, size + 1, 5))]}
+    shared: dict[str, Any] = {"showgrid": False, "zeroline": False, "fixedrange": True}
+    if size > _WITH_INTERVALS:
+        shared["tickfont"] = {"size": 10}
+    into, source = ("Into", "From") if matrix.recipe.measure != "overlap" else ("", "")
+    return {
+        "xaxis": shared | columns | {"range": [-0.5, size - 0.5], "title": {"text": into}},
+        "yaxis": shared | row_axis(rows, range=[size - 0.5, -0.5], title={"text": source}),
+    }
+
+
 def _listed(matrix: GroupMatrix) -> pd.DataFrame:
     cells, sizes = _cells(matrix).dropna(), dict(zip(matrix.labels, matrix.sizes, strict=True))
     return pd.DataFrame(
@@ -127,7 +139,7 @@ def _labels(cells: pd.DataFrame, size: int, dark_from: float) -> dict[str, Any]:
     return {
         **{"type": "scatter", "x": cells.index % size, "y": cells.index // size, "marker": {"opacity": 0}},
         "mode": "markers+text" if size <= _WITH_NUMBERS else "markers",
-        **fitted([texts, scores, [""] * len(cells)], room=0.98),
+        **(fitted([texts, scores, [""] * len(cells)], room=0.98) if size <= _WITH_NUMBERS else {}),
         "textfont": {
             "color": np.where(cells["score"] > dark_from, _ON_DARK, _ON_LIGHT),
             "size": 13 if size <= _WITH_RANGES else 11 if size <= _WITH_INTERVALS else 10,
@@ -170,13 +182,13 @@ def _hover(row: str, column: str, score: float, low: float, high: float) -> str:
 
 
 def _size(tokens: int | None, groups: int) -> str:
-    return "" if tokens is None else ("<br>" if groups <= _WITH_INTERVALS else ", ") + _words(tokens)
+    return "" if tokens is None else f"<br>{_words(tokens)}" if groups <= _WITH_INTERVALS else f" ({_words(tokens)})"
 
 
 def _words(tokens: int) -> str:
     return f"{tokens / 1e6:,.1f}M words" if tokens >= 1e6 else f"{float(f'{tokens:.3g}'):,.0f} words"
 
 
-def _outline(place: int) -> dict[str, Any]:
+def _outline(place: int, width: float) -> dict[str, Any]:
     ends = {"x0": place - 0.48, "x1": place + 0.48, "y0": place - 0.46, "y1": place + 0.46}
-    return {"type": "rect", "line": {"color": COLOURS[1], "width": 2.5}, **ends}
+    return {"type": "rect", "line": {"color": COLOURS[1], "width": width}, **ends}

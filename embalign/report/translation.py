@@ -43,7 +43,7 @@ def words_figure(translator: Translator, table: pd.DataFrame) -> Figure:
     labels = [[_cell(row, measure, gap) for row in shown.itertuples()] for gap in ("  ", "<br>")]
     column = pd.factorize(shown["word"])[0]
     grid = {"type": "heatmap", "x": column, "y": shown["rank"], "z": shown["confidence"], "zmin": 0, "zmax": 1}
-    style = {"colorscale": [[0, SHADE.format(0.04)], [1, SHADE.format(0.65)]], "showscale": False, "xgap": 4, "ygap": 2}
+    style = {"colorscale": [[0, SHADE.format(0.04)], [1, SHADE.format(0.65)]], "showscale": False, "xgap": 2, "ygap": 2}
     text = {"texttemplate": "%{text}", "textfont": {"color": INK, "size": 13}, "hoverinfo": "skip"}
     bare = {"showgrid": False, "zeroline": False, "showline": False, "ticks": "", "fixedrange": True}
     note = MEANINGS[measure] + " ✓ The seed dictionary has it." * bool(shown["known"].any())
@@ -57,9 +57,9 @@ def words_figure(translator: Translator, table: pd.DataFrame) -> Figure:
         title=f"The best translations, with their {measure}",
         subtitle=direction(translator),
         note=note,
-        traces=[grid | style | text | fitted(labels, room=0.9)],
+        traces=[grid | style | text | fitted(labels, room=0.94)],
         layout={
-            "xaxis": bare | {"showticklabels": False},
+            "xaxis": bare | {"showticklabels": False, "range": [-0.5, len(names) - 0.5]},
             "yaxis": bare | {"autorange": "reversed", "dtick": 1, "title": {"text": "Rank"}},
             "annotations": [above(name, place) for place, name in enumerate(names)],
         },

@@ -26,11 +26,12 @@ def neighbours(spellings: list[str], lists: tuple[pd.DataFrame, ...], names: Nam
         for name, spelling in zip(names, spellings, strict=True)
     ]
     common = f"Lines join {'translations' if translated else 'the words in both lists'}."
+    common = common if joined else "They have none in common."
     quoted = " and ".join(f"“{word(spelling)}”" for spelling in dict.fromkeys(spellings) if spelling)
     return Figure(
         key="word-neighbours",
         title=f"The neighbours of {quoted}",
-        subtitle=f"{versus(*names)}. {common if joined else 'They have none in common.'}",
+        subtitle=f"{versus(*names)}. {common * all(spellings)}",
         note=f"The nearest words in each space, nearest first, with their cosine similarity.{hollow}",
         traces=[lines, *(_dots(part, side) for side, part in enumerate(lists))],
         layout={

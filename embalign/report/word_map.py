@@ -1,5 +1,6 @@
 """The map: words of two spaces in one plane, in two panels of that plane, or in a plane each."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -22,14 +23,14 @@ def map_figure(
     points = points.assign(**dict(zip("xy", np.vstack([plane.points for plane in planes]).T, strict=True)))
     overlay = settings.view == "overlay"
     traces = _lines(points) if overlay else []
-    for side, name in enumerate(names):
+    for chosen, (side, name) in product((False, True), enumerate(names)):  # the chosen words are drawn on top
         axes = {} if overlay or not side else {"xaxis": "x2", "yaxis": "y2"}
-        traces += [_words(points, side, name, chosen) | axes for chosen in (False, True)]
+        traces.append(_words(points, side, name, chosen) | axes)
     joins = "A line joins each word to its translation." if translated else "A line joins the two places of a word."
     return Figure(
         key="map",
         title=_title(points),
-        subtitle=f"{versus(*names)}. {joins if overlay else ''}",
+        subtitle=f"{versus(*names)}. {joins if overlay and (points['twin'] >= 0).any() else ''}",
         note=_note(settings, has_neighbours=not points["chosen"].all()),
         traces=traces,
         layout=_axes(planes[0], points) if overlay else _panels(planes, points, names),

@@ -17,7 +17,7 @@ def test_an_axis_is_edited_saved_and_survives_bad_input(visitor):
     visitor.type("Name", "hawk − dove").click("Save axis")
     visitor.page.keyboard.press("Escape")
     visitor.settle().select("Axis", "good − bad").select("Axis", "Saved: hawk − dove")
-    assert "← dove" in visitor.figure("axes-movement").text_content()
+    assert "←\u00a0dove" in visitor.figure("axes-movement").text_content()
 
 
 def test_every_view_shows_a_result(visitor, tmp_path):

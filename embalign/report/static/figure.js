@@ -1,6 +1,6 @@
 // Draws a Figure's spec with plotly.js at any size. The dashboard, its exports and the HTML report all use this.
 globalThis.embalignFigure = (() => {
-  const { FONT, LEADING, escaped, lineCount, plainText, set } = embalignLettering;
+  const { FONT, LEADING, escaped, lineCount, plainText, set, shrunk, widestWord } = embalignLettering;
   const THEMES = {
     light: { "@ink": "#1c2127", "@muted": "#626a73", "@faint": "#e2e5e9", "@ground": "#ffffff" },
     dark: { "@ink": "#f2f4f6", "@muted": "#a3abb5", "@faint": "#363c46", "@ground": "#0e1117", "#0072B2": "#2f8fd0" },
@@ -59,10 +59,10 @@ globalThis.embalignFigure = (() => {
       if (axis.title?.text) axis.title.text = set(axis.title.text, size, (area - 4 * size) * (to - from)).text;
     }
     for (const [, axis] of axesOf(layout, "x").filter(([, axis]) => axis.ticktext)) {
-      // Where a word is wider than its column, plotly slants the labels, and they may be longer.
+      // Where a word is wider than its column, plotly slants the labels. They may then be longer, in fewer lines.
       const column = (0.65 * width) / axis.ticktext.length;
-      const words = axis.ticktext.flatMap((text) => text.split(" "));
-      const room = words.every((word) => set(word, tickSize(axis, size)).width <= column) ? column : Math.max(column, 12 * size);
+      const slanted = column > 4 * size ? Math.max(column, 12 * size) : Infinity;
+      const room = widestWord(axis.ticktext, tickSize(axis, size)) <= column ? column : slanted;
       axis.ticktext = axis.ticktext.map((text) => set(text, tickSize(axis, size), room).text);
     }
     for (const trace of traces) trace.name &&= set(trace.name, size, width - LEGEND_KEY - size).text;
@@ -82,10 +82,12 @@ globalThis.embalignFigure = (() => {
       const axis = full[xref.replace("x", "xaxis")];
       return xref === "paper" ? full._size.l + x * full._size.w : axis._offset + axis.l2p(x);
     });
-    const heights = stretches(centres, full.width, size).map(([left, right], index) => {
-      const { text, width, height } = set(headings[index].text, size, right - left);
+    const rooms = stretches(centres, full.width, size * (headings.length > 2 ? 0.3 : 1));
+    const type = Math.min(...rooms.map(([left, right], index) => shrunk([headings[index].text], size, right - left)));
+    const heights = rooms.map(([left, right], index) => {
+      const { text, width, height } = set(headings[index].text, type, right - left);
       const centre = Math.min(Math.max(centres[index], left + width / 2), right - width / 2);
-      Object.assign(headings[index], { text, xshift: centre - centres[index] });
+      Object.assign(headings[index], { text, font: { ...headings[index].font, size: type }, xshift: centre - centres[index] });
       return height + size * 0.3;
     });
     return Math.max(0, ...heights);
@@ -111,10 +113,12 @@ globalThis.embalignFigure = (() => {
   }
 
   // Text inside the plot has `meta.room`, in units of x. It gives way to its first `meta.shorter` form that fits,
-  // and the last form is wrapped. Gives the height of plot that it then needs.
+  // and the last form is shrunk and wrapped. Gives the height of plot that it then needs.
   function fitInside(trace, full, size) {
     const { room, shorter } = trace.meta;
-    const [type, unit] = [trace.textfont?.size ?? size, unitLength(full[(trace.xaxis ?? "x").replace("x", "xaxis")])];
+    const unit = unitLength(full[(trace.xaxis ?? "x").replace("x", "xaxis")]);
+    const type = shrunk(shorter.at(-1) ?? trace.text, trace.textfont?.size ?? size, Math.max(...[room].flat()) * unit);
+    trace.textfont = { ...trace.textfont, size: type };
     trace.text = trace.text.map((text, index) => {
       const [forms, width] = [[text, ...shorter.map((form) => form[index])], (room[index] ?? room) * unit];
       return forms.find((form) => set(form, type).width <= width) ?? set(forms.at(-1), type, width).text;
@@ -146,7 +150,7 @@ globalThis.embalignFigure = (() => {
     };
     // Plotly sets text against the very edge, so it measures within our padding.
     const full = await measure(element, traces, {
-      ...layout, width: width - 2 * pad, height: 2 * area, margin: { l: pad / 2, r: pad / 2, t: 0, b: 0 },
+      ...layout, width: width - 2 * pad, height: 2 * area, margin: { l: pad / 2, r: pad / 2, t: pad / 2, b: pad / 2 },
     });
 
     const block = (markup, factor, colour, style = String) => ({
@@ -158,11 +162,11 @@ globalThis.embalignFigure = (() => {
     const legendTop = pad + heading.height + subtitle.height + size * 0.3;
     const top = legendTop + (layout.showlegend ? full.legend._height : 0) + size * 0.6 + fitHeadings(layout, full, size);
     const plot = Math.max(
-      area - size * 0.5 - Math.min(full._size.b, 5 * size),
+      area - Math.min(full._size.b, 5 * size),
       ...axesOf(layout, "y").map(([name, axis]) => heightForRows(axis.ticktext ?? [], tickSize(axis, size), full[name])),
       ...traces.filter((trace) => trace.meta?.room).map((trace) => fitInside(trace, full, size)),
     );
-    const bottom = full._size.b + fitTitles(layout, full, size) + note.height + pad + size;
+    const bottom = full._size.b + fitTitles(layout, full, size) + note.height + pad + size * 0.5;
     const height = Math.ceil(top + plot + bottom);
 
     const margin = { l: full._size.l + pad, r: full._size.r + pad, t: top, b: bottom, autoexpand: false };

@@ -2,6 +2,7 @@
 globalThis.embalignLettering = (() => {
   const FONT = "Arial, Helvetica, 'Liberation Sans', 'Noto Sans', sans-serif";
   const LEADING = 1.3; // plotly's line height
+  const SMALLEST = 7; // pixels, which is just over the 5 points that journals allow
   const ruler = document.createElement("canvas").getContext("2d");
   const letters = new Intl.Segmenter();
 
@@ -41,5 +42,10 @@ globalThis.embalignLettering = (() => {
     return { text, width: widest, height: lineCount(text) * size * LEADING };
   }
 
-  return { FONT, LEADING, escaped, lineCount, plainText, set };
+  const widestWord = (markups, size) => Math.max(0, ...markups.map((markup) => set(markup.replaceAll(/ (?![^<]*>)/g, "<br>"), size).width));
+
+  // The type size, down to the smallest legible, at which no word has to be cut.
+  const shrunk = (markups, size, width) => Math.min(size, Math.max(SMALLEST, (0.98 * size * width) / (widestWord(markups, size) || 1)));
+
+  return { FONT, LEADING, escaped, lineCount, plainText, set, shrunk, widestWord };
 })();

@@ -17,7 +17,7 @@ from embalign.jobs.executor import close_executors
 from embalign.jobs.upkeep import keep_tidy
 from embalign.store.store import open_store
 from embalign.store.workspace import Workspace
-from embalign.web import downloads, identity, sign_in, uploads
+from embalign.web import downloads, identity, memory, sign_in, uploads
 from embalign.web.addresses import api, static
 from embalign.web.gate import Gate
 
@@ -40,6 +40,7 @@ def middleware() -> list[Middleware]:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    memory.share_one_heap()
     try:
         sign_in.check_settings()
         stop_tidying = keep_tidy(open_store(), forget_removed_elsewhere)

@@ -10,6 +10,7 @@ import streamlit as st
 from embalign.errors import InputError
 from embalign.formats.refusals import LEGACY_ENCODINGS, EncodingError
 from embalign.settings import Settings
+from embalign.store import retention
 from embalign.store.items import Item
 from embalign.web import components, view
 from embalign.web.addresses import api
@@ -97,7 +98,11 @@ def encoding_picker(key: str, on_change: Callable[[], None]) -> None:
 def upload_box(label: str, hint: str, purpose: str, on_upload: Callable[[Item], None]) -> None:
     """Stream files of any size to the store. `on_upload` gets the upload item, whose folder holds them by name."""
     limit = Settings().max_upload.human_readable(decimal=True, separator=" ")
-    data = {"label": label, "hint": f"{hint} Up to {limit}.", "url": api(f"upload?purpose={purpose}")}
+    data = {
+        "label": label,
+        "hint": f"{hint} Up to {limit}. {retention.notice()}",
+        "url": api(f"upload?purpose={purpose}"),
+    }
     components.mount(
         "upload",
         f"upload-{purpose}",

@@ -26,6 +26,7 @@ def turned(space, dimensions=None, words=None):
 
 TINY, SMALL = random_space(), random_space(400, 20)
 TEXTS = pd.DataFrame({"text": ["the cat sat on the mat. " * 9, "the dog sat on the log. " * 9], "group": [1.0, 2.0]})
+LONE_WORDS = pd.DataFrame({"text": list("abcdefghijklmnopqrstuvwx"), "group": [1, 2] * 12})
 
 
 @given(st.integers(8, 60), st.integers(3, 6), st.integers(0, 3), st.integers(0, 99))
@@ -37,6 +38,15 @@ def test_a_turned_copy_of_a_tiny_space_does_not_differ(words, dimensions, furthe
     np.testing.assert_allclose(table[["score", "distance"]], 0, atol=1e-4)
     assert not table["changed"].any()
     assert pair.translate(a.words, k=1)["translation"].tolist() == a.words
+
+
+def test_rounding_is_no_difference_and_hides_none():
+    a = random_space(1000, 20)
+    rounded = turned(a).vectors.round(3)
+    assert align(a, Space(a.words, rounded)).misaligned()["score"].abs().max() < 1e-3
+    rounded[[5, 700]] = rounded[[700, 5]]
+    table = align(a, Space(a.words, rounded)).misaligned()
+    assert set(table.query("score > 1")["word"]) == {"w5", "w700"}
 
 
 def test_a_space_built_directly_follows_the_rules_of_files():
@@ -141,6 +151,9 @@ def test_headings_and_groups_may_be_numbers():
         (lambda: embalign.read_texts(TEXTS, between={"group": 1}), "two ends"),
         (lambda: embalign.read_texts(TEXTS, containing={"text": ["cat"]}), "contains"),
         (lambda: embalign.save(align(TINY, TINY), "pair.vec"), "pair.map.a"),
+        (lambda: embalign.usage_test(TEXTS, 1, 2), "embalign.read_texts"),
+        (lambda: embalign.usage_test(embalign.read_texts(TEXTS), 1, 1.0), "two different groups"),
+        (lambda: embalign.usage_test(embalign.read_texts(LONE_WORDS, "text", "group"), 1, 2), "24 words.*or merge"),
         (lambda: embalign.load(None), "path of a file"),
     ],
 )

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from embalign.analysis.axes import Axis
-from embalign.analysis.axis_scale import Doubles, Scale, jackknife, margin
+from embalign.analysis.axis_scale import Scale, jackknife, margin
 from embalign.analysis.peers import robust_z
 from embalign.analysis.poles import Mask, Poles, counterparts, explain_lacking
 from embalign.errors import InputError
-from embalign.search import Rows
+from embalign.search import Doubles, Rows
 from embalign.space import Space
 
 

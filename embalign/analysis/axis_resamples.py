@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from embalign.analysis.axes import axis
-from embalign.analysis.axis_scale import MIN_REFERENCE_WORDS, Doubles
+from embalign.analysis.axis_scale import MIN_REFERENCE_WORDS
 from embalign.analysis.intervals import t_95
 from embalign.analysis.poles import Poles
 from embalign.errors import InputError
-from embalign.search import Floats, Rows
+from embalign.search import Doubles, Floats, Rows
 from embalign.space import Space
 from embalign.texts.corpus import Corpus
 from embalign.texts.samples import halves

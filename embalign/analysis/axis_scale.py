@@ -7,15 +7,13 @@ the spaces share: zero is the average word, and the unit is their standard devia
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from embalign.analysis.axes import Axis, project
 from embalign.analysis.intervals import t_95
 from embalign.errors import InputError
-from embalign.search import Floats, Rows, unit
+from embalign.search import Doubles, Floats, Rows, unit
 from embalign.space import Space
 
-Doubles = NDArray[np.float64]
 MIN_REFERENCE_WORDS = 10
 _BLOCK = 8192
 _FLAT = 1e-6

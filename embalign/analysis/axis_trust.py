@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from embalign.analysis.axes import Axis
-from embalign.analysis.axis_scale import Doubles, Scale, signed_groups
-from embalign.search import Floats, Rows, unit
+from embalign.analysis.axis_scale import Scale, signed_groups
+from embalign.search import Doubles, Floats, Rows, unit
 
 Verdict = Literal["chance", "loose", "sound"]
 SOUND_ALPHA = 0.7

@@ -1,12 +1,12 @@
 """The words that an axis ranks and is standardised on: frequent ones, as far as frequency is known."""
 
 from embalign.analysis.axis_comparison import Footing
-from embalign.analysis.axis_scale import MIN_REFERENCE_WORDS, Doubles
+from embalign.analysis.axis_scale import MIN_REFERENCE_WORDS
 from embalign.analysis.frequency import knows_frequency
 from embalign.analysis.matching import Matching
 from embalign.analysis.poles import Mask
 from embalign.analysis.seeds import Seeds
-from embalign.search import Rows
+from embalign.search import Doubles, Rows
 from embalign.space import Space
 
 

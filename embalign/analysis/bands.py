@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from embalign.analysis.collection import Collection
 from embalign.analysis.drift import Change, change_of, peer_rows, reference_periods
-from embalign.analysis.peers import Numbers
-from embalign.search import Rows
+from embalign.search import Doubles, Rows
 from embalign.vocabulary import MISSING
 
 INSIDE = 0.95
@@ -65,7 +64,7 @@ class Bands:
         figures = (change.at(own) for change, own in zip(self.changes, rows, strict=True))
         return np.array([(value - median) / spread for value, _, median, spread in figures])
 
-    def course(self, rows: Rows, values: Numbers | None = None) -> pd.DataFrame:
+    def course(self, rows: Rows, values: Doubles | None = None) -> pd.DataFrame:
         """For one word's row in each period: value, low, typical, high, outside, and greatest (true at most once).
 
         `values` are the word's own changes, where the periods hold those of a sample only.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from embalign.search import Floats
+from embalign.search import Doubles, Floats
 
 FEWEST_WORDS = 80
 _NETWORKS = 3
@@ -41,7 +41,7 @@ class Reranker:
         calibration = LogisticRegression(max_iter=500).fit(*_with_both_outcomes(_lead(unseen, log_ranks), won))
         return cls(networks, calibration, tuple(np.quantile(log_ranks, (0.02, 0.9))))
 
-    def __call__(self, features: Floats, log_ranks: Floats) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def __call__(self, features: Floats, log_ranks: Floats) -> tuple[Doubles, Doubles]:
         """(n, k) scores to sort by, and (n, k) confidences, which never rise down that order."""
         scores = np.mean([probability(network, features) for network in self.networks], axis=0)
         # A trend among the seeds is not carried on to words that are far rarer than any of them.
@@ -64,13 +64,13 @@ def learn_network(features: NDArray[np.floating], labels: NDArray[np.bool_], see
         )
 
 
-def probability(model: Any, features: NDArray[np.floating]) -> NDArray[np.float64]:
+def probability(model: Any, features: NDArray[np.floating]) -> Doubles:
     """For (..., f) features, (...) probabilities."""
     flat = features.reshape(-1, features.shape[-1]).astype(np.float64)
     return model.predict_proba(flat)[:, 1].reshape(features.shape[:-1])
 
 
-def _lead(scores: NDArray[np.float64], log_ranks: Floats) -> NDArray[np.float64]:
+def _lead(scores: Doubles, log_ranks: Floats) -> Doubles:
     best = np.clip(np.sort(scores, axis=1)[:, -2:], 1e-6, 1 - 1e-6)
     return np.column_stack([np.log(best / (1 - best)), log_ranks])
 

@@ -10,12 +10,12 @@ from embalign.analysis.frequency import shared_frequency
 from embalign.analysis.maps import Map, fit_map
 from embalign.analysis.matching import Matching, match
 from embalign.analysis.overlap import jaccard
-from embalign.analysis.peers import Numbers, peer_quantiles
+from embalign.analysis.peers import peer_quantiles
 from embalign.analysis.quality import judge
 from embalign.analysis.seeds import Seeds
 from embalign.analysis.sides import Side, centred_on
 from embalign.errors import InputError
-from embalign.search import Floats, Rows
+from embalign.search import Doubles, Floats, Rows
 from embalign.space import Space
 from embalign.vocabulary import MISSING
 
@@ -138,7 +138,7 @@ def peer_rows(collection: Collection, k: int | None) -> Rows:
     return rows[:, np.unique((np.linspace(0, 1, _PANEL) ** 2 * (rows.shape[1] - 1)).astype(np.int64))]
 
 
-def _among_peers(matching: Matching, measured: Rows, values: Numbers, frequency: Numbers) -> Change:
+def _among_peers(matching: Matching, measured: Rows, values: Doubles, frequency: Doubles) -> Change:
     """`measured` are the places in the matching that have a value. The peers' figures are given for all places."""
     low, median, high = peer_quantiles(values, frequency[measured], (0.025, 0.5, 0.9))
     spread = np.maximum(high - median, max(_SMALLEST_SPREAD, 0.25 * np.median(high - low) / 2))

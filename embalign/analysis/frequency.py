@@ -9,10 +9,9 @@ import pyarrow.compute as pc
 
 from embalign.analysis.maps import Map
 from embalign.analysis.matching import Matching
-from embalign.analysis.peers import Numbers
 from embalign.analysis.shift import log_shift
 from embalign.analysis.sides import Side
-from embalign.search import Rows
+from embalign.search import Doubles, Rows
 from embalign.space import Space
 
 Basis = Literal["counts", "row order", "vectors"]
@@ -26,7 +25,7 @@ _FOLLOWS = 0.3
 class Frequency:
     """values has a number for each shared word, in the matching's order, that is higher for more frequent words."""
 
-    values: Numbers
+    values: Doubles
     basis: Basis
 
 
@@ -65,7 +64,7 @@ def is_sorted(space: Space) -> bool:
     )
 
 
-def _in_frequency_order(space: Space, rows: Rows, shifts: Numbers) -> bool:
+def _in_frequency_order(space: Space, rows: Rows, shifts: Doubles) -> bool:
     """Rows in frequency order show it twice: later rows move further, and a word's row can be read from its vector."""
     if len(rows) < 200:  # too few to tell, and most files are
         return not is_sorted(space)
@@ -80,7 +79,7 @@ def _in_frequency_order(space: Space, rows: Rows, shifts: Numbers) -> bool:
     return np.corrcoef(features[1::2] @ weights, np.log1p(spread[1::2]))[0, 1] > _FOLLOWS
 
 
-def _traces(side: Side, rows: Rows) -> Numbers:
+def _traces(side: Side, rows: Rows) -> Doubles:
     """(2, rows): what frequency leaves in a vector, which is its length and its lean towards the average word."""
     length = np.round(np.log(side.space.norms[rows]), 2)  # files of unit vectors differ only by rounding
     return np.array([length, (side.space.vectors @ side.centre / side.space.norms)[rows]], dtype=np.float64)

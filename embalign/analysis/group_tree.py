@@ -3,12 +3,10 @@
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from embalign.analysis.groups import GroupMatrix
 from embalign.analysis.projection import Projection, project
-
-Doubles = NDArray[np.float64]
+from embalign.search import Doubles
 
 
 def gaps(matrix: GroupMatrix) -> Doubles:

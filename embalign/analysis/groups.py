@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from embalign.analysis.collection import Collection, Spaces
@@ -15,7 +14,7 @@ from embalign.analysis.equal_samples import Design
 from embalign.analysis.intervals import t_95
 from embalign.analysis.likeness import likeness, vocabulary_size
 from embalign.arguments import validated
-from embalign.search import Rows
+from embalign.search import Doubles, Rows
 from embalign.space import Space
 from embalign.study.many import Recipe
 from embalign.texts.corpus import Corpus
@@ -103,7 +102,7 @@ def sample_rows(samples: Sequence[Space], recipe: Recipe) -> Rows:
     return Collection(labelled, keep_order=True).shared_rows(vocabulary_size(recipe))
 
 
-def from_whole(collection: Collection, scores: Sequence[NDArray[np.float64]], recipe: Recipe) -> GroupMatrix:
+def from_whole(collection: Collection, scores: Sequence[Doubles], recipe: Recipe) -> GroupMatrix:
     """The matrix from the `likeness` of each of `whole_pairs`."""
     return GroupMatrix(
         labels=[str(label) for label in collection.labels],
@@ -114,7 +113,7 @@ def from_whole(collection: Collection, scores: Sequence[NDArray[np.float64]], re
     )
 
 
-def from_samples(design: Design, scores: Sequence[NDArray[np.float64]], recipe: Recipe) -> GroupMatrix:
+def from_samples(design: Design, scores: Sequence[Doubles], recipe: Recipe) -> GroupMatrix:
     """The matrix from the `likeness` of each of `design.pairs`."""
     owners = design.owners
     return GroupMatrix(
@@ -128,11 +127,11 @@ def from_samples(design: Design, scores: Sequence[NDArray[np.float64]], recipe: 
     )
 
 
-def _scores(spaces: Sequence[Space], rows: Rows, pairs: Pairs, recipe: Recipe) -> list[NDArray[np.float64]]:
+def _scores(spaces: Sequence[Space], rows: Rows, pairs: Pairs, recipe: Recipe) -> list[Doubles]:
     return [likeness(spaces[one], spaces[other], rows[one], rows[other], recipe) for one, other in pairs]
 
 
-def _cells(size: int, pairs: Pairs, scores: Sequence[NDArray[np.float64]]) -> dict[str, Any]:
+def _cells(size: int, pairs: Pairs, scores: Sequence[Doubles]) -> dict[str, Any]:
     """Each cell's mean over its samples. Its interval joins the spread over words to the spread over samples."""
     found = defaultdict(list)
     for (one, other), (forth, back) in zip(pairs, scores, strict=True):

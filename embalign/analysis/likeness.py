@@ -1,14 +1,13 @@
 """How alike two spaces are, in each direction, on words that they share."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from embalign.analysis.intervals import Z_95, wilson_interval
 from embalign.analysis.khudabukhsh import SOURCE_WORDS, TARGET_WORDS, seeds_among
 from embalign.analysis.maps import Map, fit_map
 from embalign.analysis.overlap import jaccard, neighbours_among
 from embalign.analysis.sides import centred_on
-from embalign.search import Rows
+from embalign.search import Doubles, Rows
 from embalign.space import Space
 from embalign.study.many import Recipe
 
@@ -19,7 +18,7 @@ def vocabulary_size(recipe: Recipe) -> int:
     return TARGET_WORDS if recipe.measure == "khudabukhsh" else recipe.words
 
 
-def likeness(a: Space, b: Space, rows_a: Rows, rows_b: Rows, recipe: Recipe) -> NDArray[np.float64]:
+def likeness(a: Space, b: Space, rows_a: Rows, rows_b: Rows, recipe: Recipe) -> Doubles:
     """(2, 4): from a into b and from b into a, the score, its 95% interval over words, and the number of words.
 
     rows_a and rows_b are the same words in both spaces, most frequent first.

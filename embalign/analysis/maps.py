@@ -8,10 +8,8 @@ from numpy.typing import NDArray
 
 from embalign.analysis.sides import Side
 from embalign.errors import InputError
-from embalign.search import Floats, Rows, top_k
+from embalign.search import Doubles, Floats, Rows, top_k
 from embalign.space import Space
-
-Matrix = NDArray[np.float64]
 
 HUB_NEIGHBOURS = 10
 HUB_REFERENCE = 10_000
@@ -110,19 +108,19 @@ def fit_map(a: Space | Side, b: Space | Side, rows_a: Rows, rows_b: Rows, method
     return Map(a.through(matrix_a), b.through(matrix_b), method, directions)
 
 
-def _rotation(x: Floats, z: Floats) -> tuple[Matrix, Matrix | None, int]:
+def _rotation(x: Floats, z: Floats) -> tuple[Doubles, Doubles | None, int]:
     """Orthogonal Procrustes (Schönemann 1966). Both sides keep only the directions that the seeds pin down."""
     u, s, vt = _svd(x.T @ z, len(x))
     return u @ vt, None if len(s) == z.shape[1] else vt.T @ vt, len(s)
 
 
-def _linear(x: Floats, z: Floats) -> tuple[Matrix, None, int]:
+def _linear(x: Floats, z: Floats) -> tuple[Doubles, None, int]:
     """Least squares (Mikolov, Le & Sutskever 2013), with a slight ridge."""
     cross = x.T @ z
     return np.linalg.solve(_covariance(x, _LINEAR_RIDGE), cross), None, len(_svd(cross, len(x))[1])
 
 
-def _whitened(x: Floats, z: Floats) -> tuple[Matrix, Matrix, int]:
+def _whitened(x: Floats, z: Floats) -> tuple[Doubles, Doubles, int]:
     """Whiten, rotate, re-weight and de-whiten (Artetxe, Labaka & Agirre 2018)."""
     (whiten_x, colour_x), (whiten_z, colour_z) = _whitening(x), _whitening(z)
     u, s, vt = _svd(whiten_x @ (x.T @ z) @ whiten_z, len(x))
@@ -130,18 +128,18 @@ def _whitened(x: Floats, z: Floats) -> tuple[Matrix, Matrix, int]:
     return (whiten_x @ u * weights) @ u.T @ colour_x @ u @ vt, (whiten_z @ v * weights) @ vt @ colour_z @ v @ vt, len(s)
 
 
-def _svd(matrix: NDArray[np.floating], seeds: int) -> tuple[Matrix, Matrix, Matrix]:
+def _svd(matrix: NDArray[np.floating], seeds: int) -> tuple[Doubles, Doubles, Doubles]:
     """The thin SVD, without the directions whose singular value is only rounding error."""
     u, s, vt = np.linalg.svd(matrix.astype(np.float64), full_matrices=False)
     kept = (s > s[0] * 1e-6) & (np.arange(len(s)) < seeds)
     return u[:, kept], s[kept], vt[kept]
 
 
-def _covariance(x: Floats, ridge: float) -> Matrix:
+def _covariance(x: Floats, ridge: float) -> Doubles:
     return (x.T @ x).astype(np.float64) + ridge * np.eye(x.shape[1])
 
 
-def _whitening(x: Floats) -> tuple[Matrix, Matrix]:
+def _whitening(x: Floats) -> tuple[Doubles, Doubles]:
     """The inverse square root of the covariance, and the square root."""
     values, vectors = np.linalg.eigh(_covariance(x, _WHITENING_RIDGE))
     return vectors / np.sqrt(values) @ vectors.T, vectors * np.sqrt(values) @ vectors.T

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from embalign.search import Floats, Rows, top_k
+from embalign.search import Doubles, Floats, Rows, top_k
 
 NEIGHBOURS = 10
 
@@ -19,7 +19,7 @@ def held_by(these: Rows, those: Rows) -> NDArray[np.bool_]:
     return (these[:, :, None] == those[:, None, :]).any(axis=2)
 
 
-def jaccard(these: Rows, those: Rows) -> NDArray[np.float64]:
+def jaccard(these: Rows, those: Rows) -> Doubles:
     """Row by row, the share of words in either list that are in both. Both must number the words alike."""
     common = held_by(these, those).sum(axis=1)
     either = these.shape[1] + those.shape[1] - common

@@ -8,16 +8,16 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Numbers = NDArray[np.float64]
+from embalign.search import Doubles
 
 _FEWEST_PEERS = 100
 _MOST_PEERS = 1000
 _NORMAL_QUARTILE_RANGE = 1.349
 
 
-def peer_quantiles(values: ArrayLike, frequency: ArrayLike, quantiles: Sequence[float]) -> Numbers:
+def peer_quantiles(values: ArrayLike, frequency: ArrayLike, quantiles: Sequence[float]) -> Doubles:
     """For each word, quantiles of `values` among the words of like frequency.
 
     values and frequency are (n,). Only the order of `frequency` matters: give counts, or minus the row number.
@@ -35,7 +35,7 @@ def peer_quantiles(values: ArrayLike, frequency: ArrayLike, quantiles: Sequence[
     return np.array([np.interp(np.log(rank), np.log(knots.index), knots[column]) for column in knots])
 
 
-def robust_z(values: ArrayLike, frequency: ArrayLike) -> Numbers:
+def robust_z(values: ArrayLike, frequency: ArrayLike) -> Doubles:
     """How far each of (n,) values lies above the median of its peers, in robust standard deviations."""
     values = np.asarray(values, dtype=np.float64)
     low, median, high = peer_quantiles(values, frequency, (0.25, 0.5, 0.75))
@@ -46,7 +46,7 @@ def robust_z(values: ArrayLike, frequency: ArrayLike) -> Numbers:
     return (values - median) / spread
 
 
-def frequency_rank(frequency: ArrayLike) -> Numbers:
+def frequency_rank(frequency: ArrayLike) -> Doubles:
     """1 for the most frequent word. Equally frequent words share the mean of their ranks."""
     return pd.Series(np.asarray(frequency)).rank(ascending=False).to_numpy()
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from embalign.errors import InputError
-from embalign.search import Floats
+from embalign.search import Doubles, Floats
 from embalign.study.ranking import ProjectionMethod
 
 NAMES: dict[str, str] = {"pca": "PCA", "umap": "UMAP", "tsne": "t-SNE"}
@@ -18,7 +18,7 @@ FEWEST_POINTS = 5
 class Projection:
     """points is (n, 2). variance is the share that each axis holds, which only PCA can tell."""
 
-    points: NDArray[np.float64]
+    points: Doubles
     method: ProjectionMethod = "pca"
     variance: tuple[float, float] | None = None
 

@@ -5,16 +5,16 @@ import pandas as pd
 
 from embalign.analysis.alignment import Alignment
 from embalign.analysis.matching import Matching
-from embalign.analysis.peers import Numbers, peer_quantiles, robust_z
+from embalign.analysis.peers import peer_quantiles, robust_z
 from embalign.analysis.shift import shift_score
 from embalign.errors import InputError
-from embalign.search import Rows
+from embalign.search import Doubles, Rows
 from embalign.vocabulary import MISSING
 
 _NOTABLE_Z = 3
 
 
-def scores(alignment: Alignment, shared: Rows, frequency: Numbers, usage: pd.DataFrame | None) -> pd.DataFrame:
+def scores(alignment: Alignment, shared: Rows, frequency: Doubles, usage: pd.DataFrame | None) -> pd.DataFrame:
     """score, distance and, with a usage test, p and q, for (n,) places in the matching, most frequent first."""
     rows_a, rows_b = alignment.matching.rows_a[shared], alignment.matching.rows_b[shared]
     score = shift_score(alignment.map, rows_a, rows_b, frequency)
@@ -43,7 +43,7 @@ def usage_by_shared_word(test: pd.DataFrame, matching: Matching) -> pd.DataFrame
     return usage
 
 
-def _usage_score(tested: pd.DataFrame, frequency: Numbers) -> Numbers:
+def _usage_score(tested: pd.DataFrame, frequency: Doubles) -> Doubles:
     """The test's evidence among words of like frequency, since raw z puts "and" and "the" first. Zero where untested.
 
     Where a word's peers are mostly noise, z is the best evidence. Where most of them really differ, z only counts how

@@ -3,27 +3,29 @@
 import numpy as np
 
 from embalign.analysis.maps import Map
-from embalign.analysis.peers import Numbers, frequency_rank, robust_z
-from embalign.search import Floats, Rows, lengths, top_k, unit
+from embalign.analysis.peers import frequency_rank, robust_z
+from embalign.search import Doubles, Floats, Rows, lengths, top_k, unit
 
 _REFERENCE = 5000
 _LANDMARKS = 3
 _EMPHASIS = 0.25
 # Smaller distances are rounding error.
 _SMALLEST_DISTANCE = 1e-4
-_FEWEST_FOR_LANDMARKS = 300
+FEWEST_FOR_LANDMARKS = 300
 _WORDS_PER_DIMENSION = 5
 
 
-def shift_score(map: Map, rows_a: Rows, rows_b: Rows, frequency: Numbers) -> Numbers:
+def shift_score(map: Map, rows_a: Rows, rows_b: Rows, frequency: Doubles) -> Doubles:
     """How far each word moved, and how far towards or from other words, as one robust z among words of like frequency.
 
     The rows are (n,), most frequent first. Noise moves a word in no particular direction, while a change of meaning
     brings it nearer to some other words or takes it from them. Half of the score is distance, and half is that.
     """
     x, z = map.a.unit(rows_a), map.b.unit(rows_b)
-    moved = robust_z(_log_distance(x, z), frequency)
-    if len(x) < _FEWEST_FOR_LANDMARKS:
+    distance = _log_distance(x, z)
+    moved = robust_z(distance, frequency)
+    # Between copies of one space, the direction of most moves is that of rounding error.
+    if len(x) < FEWEST_FOR_LANDMARKS or np.median(distance) < np.log(2 * _SMALLEST_DISTANCE):
         return moved
     x, z = _sharpened(*_without_frequency(x, z, frequency_rank(frequency)))
     move, landmarks = x - z, unit(x[:_REFERENCE] + z[:_REFERENCE])
@@ -34,16 +36,16 @@ def shift_score(map: Map, rows_a: Rows, rows_b: Rows, frequency: Numbers) -> Num
     return robust_z(2 * moved + robust_z(np.log(change), frequency) + robust_z(aimed, frequency), frequency)
 
 
-def log_shift(map: Map, rows_a: Rows, rows_b: Rows) -> Numbers:
+def log_shift(map: Map, rows_a: Rows, rows_b: Rows) -> Doubles:
     """The logarithm of the cosine distance in the common space."""
     return _log_distance(map.a.unit(rows_a), map.b.unit(rows_b))
 
 
-def _log_distance(x: Floats, z: Floats) -> Numbers:
+def _log_distance(x: Floats, z: Floats) -> Doubles:
     return np.log(np.maximum(1 - np.einsum("nd,nd->n", x, z), _SMALLEST_DISTANCE), dtype=np.float64)
 
 
-def _without_frequency(x: Floats, z: Floats, rank: Numbers) -> tuple[Floats, Floats]:
+def _without_frequency(x: Floats, z: Floats, rank: Doubles) -> tuple[Floats, Floats]:
     """Less what all words of that frequency have in common, which would make their two vectors look alike."""
     trend = np.vander(np.sqrt(rank / len(rank)), 4).astype(np.float32)
     x, z = (unit(side - trend @ (np.linalg.pinv(trend, rcond=1e-5) @ side)) for side in (x, z))

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from embalign.search import Rows
+from embalign.search import Doubles, Rows
 from embalign.space import Space
 from embalign.vocabulary import MISSING, normalised
 
@@ -70,7 +70,7 @@ class Forms:
         lower = sum(word.islower() for word in cased) / max(len(cased), 1)
         self.case = "lower" if lower >= 0.99 else "upper" if lower <= 0.01 else "mixed"
 
-    def frequency(self) -> NDArray[np.float64]:
+    def frequency(self) -> Doubles:
         """Counts, or else Zipf's law on the ranks, flattened at the top where order says little."""
         return (
             1 / (self.space.frequency_ranks + 100)

@@ -16,7 +16,7 @@ from embalign.analysis.recipe import Recipe
 from embalign.analysis.seeds import Seeds
 from embalign.arguments import as_words, expect_count
 from embalign.errors import InputError
-from embalign.search import Floats, Rows
+from embalign.search import Doubles, Floats, Rows
 from embalign.vocabulary import MISSING
 
 _LESSON_WORDS = 1000
@@ -27,7 +27,7 @@ class Answers(NamedTuple):
     """Each is (words, k), best first."""
 
     rows: Rows
-    confidence: NDArray[np.float64]
+    confidence: Doubles
     similarity: Floats
 
 

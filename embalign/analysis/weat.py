@@ -7,12 +7,11 @@ from math import comb
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from embalign.analysis.poles import known_words
 from embalign.arguments import expect
 from embalign.errors import InputError
-from embalign.search import Rows
+from embalign.search import Doubles, Rows
 from embalign.space import Space
 
 MAX_TARGETS = 500
@@ -80,7 +79,7 @@ def _each_once(space: Space, words: Iterable[str], what: str) -> tuple[list[str]
     return [found[place] for place in first], rows[first], missing
 
 
-def _permutation_p(association: NDArray[np.float64], size: int, seed: int) -> tuple[float, bool]:
+def _permutation_p(association: Doubles, size: int, seed: int) -> tuple[float, bool]:
     """The share of partitions at least as extreme as the first `size` against the rest, and whether it is exact."""
     # The total is fixed, so X's sum orders the partitions just as the difference of means does.
     observed = association[:size].sum() - _ROUNDING

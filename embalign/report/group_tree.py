@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from embalign.analysis.group_tree import Doubles, gaps, plane, tree
+from embalign.analysis.group_tree import gaps, plane, tree
 from embalign.analysis.groups import GroupMatrix
 from embalign.report.exhibit import Figure, literal
 from embalign.report.groups import TITLES, basis
 from embalign.report.parts import row_axis
 from embalign.report.style import COLOURS, marker
+from embalign.search import Doubles
 
 _METHOD = (
     "The gap between two groups was one less the mean of their two scores, after dividing it by the geometric mean of "

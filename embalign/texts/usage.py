@@ -7,6 +7,7 @@ for its distribution when the units' signs are flipped at random.
 import numpy as np
 import pandas as pd
 
+from embalign.arguments import expect
 from embalign.errors import InputError
 from embalign.search import Floats
 from embalign.texts.contexts import Contexts, Uses, context_vectors
@@ -30,9 +31,11 @@ def usage_test(corpus: Corpus, a: str, b: str, *, progress: Progress = unreporte
         mean contexts less its expected noise. Rank by distance, never by z or p, which put frequent words first. With
         under ten units in a group no word can be tested, and the table is empty.
     """
-    if str(a) == str(b):
+    expect(corpus, Corpus, "read_texts")
+    first, second = corpus.rows(a), corpus.rows(b)
+    if np.array_equal(first, second):
         raise InputError(f"Both groups are “{a}”. Choose two different groups.")
-    return usage_between(corpus, corpus.rows(a), corpus.rows(b), progress)
+    return usage_between(corpus, first, second, progress)
 
 
 def usage_between(corpus: Corpus, first: Ints, second: Ints, progress: Progress = unreported) -> pd.DataFrame:
@@ -43,9 +46,13 @@ def usage_between(corpus: Corpus, first: Ints, second: Ints, progress: Progress 
     if min(len(np.unique(corpus.units[rows])) for rows in (first, second)) >= FEWEST_UNITS:
         settings = Training(dimensions=_DIMENSIONS, min_count=FEWEST_UNITS)
         both = np.union1d(first, second)
-        pooled = train_rows(
-            corpus, both, settings, name="both groups", progress=lambda done: progress(done * _TRAINING_SHARE)
-        )
+        try:
+            pooled = train_rows(corpus, both, settings, progress=lambda done: progress(done * _TRAINING_SHARE))
+        except InputError:
+            raise InputError(
+                f"The two groups have {corpus.lengths[both].sum():,} words, and too few of them occur {FEWEST_UNITS} "
+                "times or more beside one another. Add texts, or merge groups."
+            ) from None
         ids = corpus.vocabulary.rows(pooled.vocabulary)
         counts = corpus.counts(first)[ids], corpus.counts(second)[ids]
         row_of = pooled.vocabulary.rows(corpus.vocabulary).astype(np.int32)

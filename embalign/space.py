@@ -110,9 +110,9 @@ class Space:
         digest.update(pc.binary_length(self.vocabulary.array).to_numpy().astype("<i8"))
         for start in range(0, len(self), 65_536):
             digest.update("".join(self.vocabulary.array[start : start + 65_536].to_pylist()).encode())
-            digest.update(np.ascontiguousarray(self.vectors[start : start + 65_536], dtype="<f4"))
+            digest.update(np.ascontiguousarray(self.vectors[start : start + 65_536], dtype="<f4").data)
         if self.counts is not None:
-            digest.update(self.counts.astype("<i8"))
+            digest.update(self.counts.astype("<i8").data)
         return digest.hexdigest()[:32]
 
     def unit(self, rows: Rows | slice | int) -> Floats:
@@ -140,7 +140,7 @@ class Space:
 
     def nearest(self, queries: Floats, k: int, exclude: Rows | None = None) -> tuple[Rows, Floats]:
         """Rows and cosines of the k words nearest to each unit-length query vector."""
-        return top_k(queries, self.vectors, k, scale=1 / self.norms, exclude=exclude)
+        return top_k(queries, self.vectors, k, scale=np.reciprocal(self.norms), exclude=exclude)
 
     def nearest_words(self, rows: Rows, k: int) -> tuple[Rows, Floats]:
         """Rows and cosines of the k other words nearest to each of `rows`."""

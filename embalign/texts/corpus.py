@@ -106,7 +106,7 @@ class Corpus:
         digest = hashlib.sha256(json.dumps([self.groups, self.options.model_dump(), labels]).encode())
         for text in self.documents["text"]:
             digest.update(text.encode() + b"\0")
-        digest.update(self.stream.ids)
+        digest.update(self.stream.ids.data)
         return digest.hexdigest()[:32]
 
     def summary(self) -> pd.DataFrame:

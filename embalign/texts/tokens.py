@@ -46,7 +46,7 @@ class Tokenised:
 
 def tokenise(texts: pa.ChunkedArray, options: Tokenising, progress: Progress = unreported) -> Tokenised:
     parts, written = _written_words(texts, progress)
-    counts = sum(np.bincount(part.ids, minlength=len(written)) for part in parts)
+    counts = np.asarray(sum(np.bincount(part.ids, minlength=len(written)) for part in parts))
     inside = sum(np.bincount(part.ids[~part.opens], minlength=len(written)) for part in parts)
     words: dict[str, int] = {}
     table = _Table([[words.setdefault(word, len(words)) for word in read] for read in _read(written, counts, options)])

@@ -50,7 +50,7 @@ def world_figure(points: list[pd.DataFrame], fits: list[Correlation], text: Axis
     sizes = " and ".join(dict.fromkeys(f"{fit.words:,}" for fit in fits))
     return Figure(
         key="axes-world",
-        title=f"Scores on {word(text.title)} against “{literal(measure)}”",
+        title=f"Scores on {word(text.title)} against {literal(measure)}",
         note=f"Pearson's r with its 95% interval, over {sizes} words. "
         "Zero is the average word. The line is fitted by least squares.",
         traces=traces,

@@ -7,6 +7,7 @@ import pandas as pd
 from embalign.analysis.alignment import Alignment
 from embalign.analysis.frequency import Basis
 from embalign.analysis.khudabukhsh import TARGET_WORDS
+from embalign.analysis.shift import FEWEST_FOR_LANDMARKS
 from embalign.report.names import Names, distinct
 from embalign.study.ranking import Measure, RankingSettings
 from embalign.texts.findings import SIGNIFICANT
@@ -131,9 +132,13 @@ class Account:
             "size where many did. The test extends [@rodriguez2023] to the whole vocabulary, with q-values by "
             "[@benjamini1995]."
         )
+        aim = (
+            " and, with equal weight, of its largest change in similarity to other frequent words, both in itself and "
+            "as a share of the word's whole move"
+        )
         return (
             "by a score adjusted for frequency, because raw distances favour rare words [@dubossarsky2017]. The score "
-            "combined the log cosine distance between a word's aligned vectors with the largest change in its "
-            "similarity to other frequent words, and was expressed as a robust z-score among words of like frequency "
-            f"(taken from {frequency})." + usage * bool(self.tested)
+            "was a robust z-score, among words of like frequency "
+            f"(taken from {frequency}), of the log cosine distance between a word's aligned vectors"
+            f"{aim * (self.ranked >= FEWEST_FOR_LANDMARKS)}.{usage * bool(self.tested)}"
         )

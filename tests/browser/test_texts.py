@@ -19,7 +19,8 @@ def test_from_a_spreadsheet_to_a_finding_with_quotations(visitor, new_visitor, t
     assert "<3 *bank* $1 <img src=x> river" in quotation.inner_text()
     assert quotation.locator("mark").inner_text() == "bank"
     visitor.click("Concordance: every use").wait_for("Download all")
-    lines = visitor.fetch(visitor.main.get_by_role("link", name="CSV").last).decode().splitlines()
+    concordance = visitor.main.get_by_test_id("stExpander").filter(has_text="Download all")
+    lines = visitor.fetch(concordance.get_by_role("link", name="CSV")).decode().splitlines()
     assert len(lines) - 1 == table.loc[table["party"] == "Left", "text"].str.count("bank").sum()
 
     link = visitor.click("Share").click("Make the link").field("Link").input_value()

@@ -15,7 +15,7 @@ export default async (component) =>
 """
 
 
-def mount(module: str, key: str, data: dict[str, Any], **triggers: Callable[[Any], None]) -> None:
+def mount(module: str, key: str, data: dict[str, Any], **triggers: Callable[[Any], object]) -> None:
     """Run `mount` of static/<module>.js. Each trigger that it sets calls the callback of that name with its value."""
 
     def relay(name: str) -> Callable[[], None]:

@@ -95,7 +95,7 @@ def encoding_picker(key: str, on_change: Callable[[], None]) -> None:
     st.selectbox("The file's encoding", list(names), None, names.__getitem__, key=key, on_change=on_change)
 
 
-def upload_box(label: str, hint: str, purpose: str, on_upload: Callable[[Item], None]) -> None:
+def upload_box(label: str, hint: str, purpose: str, on_upload: Callable[[Item], object]) -> None:
     """Stream files of any size to the store. `on_upload` gets the upload item, whose folder holds them by name."""
     limit = Settings().max_upload.human_readable(decimal=True, separator=" ")
     data = {

@@ -55,10 +55,10 @@ def _pick_pair() -> None:
             label,
             ordered,
             ordered.index(study.get(side)),
-            format_func=options.get,
+            format_func=options.__getitem__,
             key=key,
             on_change=choose,
-            args=[side, key],
+            args=(side, key),
         )
 
 

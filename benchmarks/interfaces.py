@@ -154,7 +154,7 @@ def measure(browser: Browser, size: str, folder: Path, parts: list[str]) -> None
             visitor.go("Seeds").click("My own").page.get_by_test_id(
                 "stFileUploaderDropzoneInput"
             ).first.set_input_files(DICTIONARY)
-            clicks(visitor.settle().go("Spaces"), size, [PAIR_STEPS[0], PAIR_STEPS[2], PAIR_STEPS[-1]])
+            clicks(visitor.settle().go("Spaces"), size, [PAIR_STEPS[-1], PAIR_STEPS[2]])
             continue
         clicks(visitor, size, PAIR_STEPS)
         if size != "demo":

@@ -85,18 +85,19 @@ def compare(
     """Align two spaces and print the words that differ most."""
     from embalign.compute import commands, replication
     from embalign.compute.comparison import comparison_of
-    from embalign.compute.evidence import evidence
+    from embalign.compute.ranked import ranked_of, scored_words
     from embalign.jobs.queue import settled
 
     with commands.passing_workspace() as workspace:
         study = commands.study_of(workspace, a, b, seeds, encoding)
-        comparison = comparison_of(workspace, study)
-        pair = comparison.alignment
+        pair = comparison_of(workspace, study).alignment
         _say(*pair.a.notes, *pair.b.notes, *pair.notes, pair.quality.summary)
         if pair.quality.no_better_than_chance:
             raise InputError("No ranking can rest on this alignment. Give other seeds with --seeds.")
-        ranking = pair.misaligned(settled(workspace, lambda: evidence(workspace, comparison.a, comparison.b)).test)
-        _print(ranking.filter(["word", "score", "distance", "match", "q"]).head(top))
+        ranked = settled(workspace, lambda: ranked_of(workspace, study))
+        leading = scored_words(ranked).head(top)
+        leading = leading.join(ranked.ranking.matches(of=leading.index.to_numpy()))
+        _print(leading.filter(["word", "score", "distance", "match", "q"]))
         if out:
             package = settled(workspace, lambda: replication.gather(workspace, study, ["seeds", "map", "misaligned"]))
             out.write_bytes(package.zipped())

@@ -57,6 +57,14 @@ def test_the_budget_holds(monkeypatch):
     assert [index for index, reference in enumerate(alive) if reference() is not None] == [17, 18, 19]
 
 
+def test_small_results_do_not_pile_up_or_push_large_ones_out():
+    block = cached(lambda number, size: np.zeros(size, np.uint8))
+    large = weakref.ref(block(0, 3 * MB))
+    small = [weakref.ref(block(number, 10)) for number in range(5000)]
+    assert large() is not None
+    assert [number for number, kept in enumerate(small) if kept() is not None] == list(range(4200, 5000))
+
+
 def test_sizes_count_what_is_kept_alive_but_no_mapped_file(workspace):
     numbers = np.zeros(MB)
     assert size_of(numbers[:1]) == 8 * MB

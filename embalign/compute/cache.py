@@ -25,6 +25,8 @@ T = TypeVar("T")
 _SAMPLE = 24
 # Every entry counts for at least this, which also bounds the number of open memory-mapped files.
 _SMALLEST_ENTRY = 256_000
+# Each new word leaves a few results that nobody asks for again. They must not pile up, or push alignments out.
+_MOST_SMALL_ENTRIES, _SMALL_ENTRY = 800, 1_000_000
 
 
 def size_of(value: Any, seen: set[int] | None = None) -> int:
@@ -53,6 +55,7 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
 
 _lock = threading.Lock()
 _results: LRUCache[Hashable, tuple[Any, int]] = LRUCache(Settings().cache_memory, getsizeof=lambda entry: entry[1])
+_small: LRUCache[Hashable, None] = LRUCache(_MOST_SMALL_ENTRIES + 1)
 _underway: dict[Hashable, Future[Any]] = {}
 # A page may still be computing from an item when it is deleted.
 _removed: FIFOCache[str, None] = FIFOCache(50_000)
@@ -74,7 +77,7 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
             future = mine if entry else _underway.setdefault(key, mine)
         if entry:
             # Plain tables keep their size; other results may have filled lazy attributes since.
-            return entry[0] if isinstance(entry[0], pd.DataFrame) else _keep(key, entry[0])
+            return _keep(key, entry[0], entry[1] if isinstance(entry[0], pd.DataFrame) else None)
         if future is not mine:
             return future.result()
         try:
@@ -88,13 +91,18 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
     return answer
 
 
-def _keep(key: Hashable, value: T) -> T:
-    size = max(size_of(value), _SMALLEST_ENTRY)
+def _keep(key: Hashable, value: T, size: int | None = None) -> T:
+    size = size or max(size_of(value), _SMALLEST_ENTRY)
     with _lock:
         if size <= _results.maxsize and not any(item.key in _removed for item in _items_in(key)):
             _results[key] = (value, size)
         else:
             _results.pop(key, None)
+        _small.pop(key, None)
+        if size <= _SMALL_ENTRY and key in _results:
+            _small[key] = None
+        if len(_small) > _MOST_SMALL_ENTRIES:
+            _results.pop(_small.popitem()[0], None)
     return value
 
 
@@ -113,8 +121,9 @@ def _items_in(value: Any) -> Iterator[Item]:
 def _forget(removed: set[str]) -> None:
     with _lock:
         _removed.update(dict.fromkeys(removed))
-        for key in [key for key in _results if any(item.key in removed for item in _items_in(key))]:
-            del _results[key]
+        for held in (_results, _small):
+            for key in [key for key in held if any(item.key in removed for item in _items_in(key))]:
+                del held[key]
 
 
 def forget_removed_elsewhere(store: Store) -> None:

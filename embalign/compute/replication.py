@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
+from embalign import __version__
 from embalign.compute import axes, groups, ranking, seeds, timeline, translation, word
 from embalign.compute import map as maps
 from embalign.compute.evidence import evidence
@@ -28,7 +29,7 @@ PAGES: dict[str, Callable[[Workspace, Study], Iterator[Exhibit]]] = {
     "timeline": timeline.exhibits,
     "groups": groups.exhibits,
 }
-LIBRARIES = ("embalign", "numpy", "scipy", "pandas", "scikit-learn", "gensim", "umap-learn", "plotly")
+LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "gensim", "umap-learn", "plotly")
 
 
 def pages_beside(page: str) -> list[str]:
@@ -79,7 +80,8 @@ def gather(workspace: Workspace, study: Study, pages: list[str]) -> Package:
         spaces=[SpaceRecord(**{**item.meta, "id": item.id, "name": item.name}) for item in spaces],
         collection=collection,
         results=sorted(results),
-        versions={library: version(library) for library in LIBRARIES},
+        # `streamlit run app.py` needs no installed embalign, so its version is not asked of the installer.
+        versions={"embalign": __version__} | {library: version(library) for library in LIBRARIES},
     )
     methods = [part for exhibit in exhibits for part in exhibit.method.split("\n\n") if part]
     edits = {exhibit.key: edits_of(study, exhibit) for exhibit in exhibits if isinstance(exhibit, Figure)}

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.browser.driver import ROOT, Server
+from tests.planted_files import planted_files
 
 pytestmark = pytest.mark.installed
 
@@ -34,3 +35,14 @@ def test_an_installed_copy_serves_the_demo(source, programs, tmp_path, new_visit
         visitor = new_visitor(server)
         assert "climate" in visitor.open("misaligned").text
         assert visitor.go("Axes").main.locator("[data-drawn]").count()
+
+
+def test_streamlit_runs_a_checkout_with_only_its_requirements(programs, tmp_path, new_visitor):
+    run(programs / "pip", "uninstall", "--quiet", "--yes", "embalign")
+    run(programs / "pip", "install", "--quiet", "--requirement", ROOT / "requirements.txt")
+    # The driver adds `serve --port N`, of which only N is wanted here.
+    command = ["sh", "-c", 'exec "$0" run app.py --server.port "$3"', programs / "streamlit"]
+    with Server(tmp_path, command=command) as server:
+        visitor = new_visitor(server).open().upload(*planted_files(tmp_path)).wait_for("Added north, south")
+        package = visitor.click("Package").page.get_by_role("link", name="Download the package")
+        assert visitor.fetch(package).startswith(b"PK")
